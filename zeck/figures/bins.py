@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..fibonacci import fib, fibs_up_to
-from ..game import Game
-from ..rules import Move, Position
+from zeck.classic.fibonacci import fib, fibs_up_to
+from zeck.classic.game import Game
+from zeck.classic.rules import Move, Position
+
 from .graph import move_colour
 from .palette import FAINT, GREY, INK, MOVE_COLOURS
 from .style import canvas, colour_key, legend_above, styled, whole_ticks

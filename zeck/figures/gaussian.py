@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from ..law import Law
+from zeck.probability.law import Law
+
 from .laws import draw_law
 from .palette import GREY, INK, MEASURE_COLOURS, MEASURE_NAMES
 from .style import canvas, legend_above, look, plain_log_ticks, styled

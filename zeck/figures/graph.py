@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch, Patch
 
-from ..rules import Move
-from ..solver import Solution
-from .layers import arrange
+from zeck.classic.rules import Move
+from zeck.games.solver import Solution
+
+from .graph_layout import arrange
 from .palette import COMBINE, GREY, INK, LOST, MOVE_COLOURS, OUTCOME_COLOURS, PALE, SPLIT, WON
 from .style import WIDTH, canvas, styled
 

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..law import Law
+from zeck.probability.law import Law
+
 from .palette import GREY, INK, MEASURE_COLOURS, MEASURE_NAMES
 from .style import canvas, legend_above, styled
 

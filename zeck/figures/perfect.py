@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ..rules import Position
+from zeck.classic.rules import Position
+
 from .graph import network
 from .palette import COMBINE, FAINT, INK, LOST, SPLIT, WON
 from .style import canvas, legend_above, look, styled, whole_ticks

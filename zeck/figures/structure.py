@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from ..game import Game
+from zeck.classic.game import Game
+
 from .graph import move_colour
 from .palette import COMBINE, FAINT, GREY, INK, MEASURE_COLOURS, MEASURE_NAMES, MOVE_COLOURS, PALE, SPLIT
 from .style import canvas, colour_key, legend_above, styled, whole_ticks

@@ -3,10 +3,11 @@
 from html import escape
 from itertools import islice
 
-from ..checks import brief
-from ..fibonacci import fib
-from ..game import Game
-from ..rules import Position
+from zeck.classic.fibonacci import fib
+from zeck.classic.game import Game
+from zeck.classic.rules import Position
+from zeck.support.checks import brief
+
 from .palette import COMBINE, FAINT, INK, SPLIT
 
 BIN_WIDTH = 58

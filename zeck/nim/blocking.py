@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from ..checks import bounded, whole_number
-from ..ruleset import Ruleset
+from zeck.games.ruleset import Ruleset
+from zeck.support.checks import bounded, whole_number
 
 
 class Blocked(NamedTuple):

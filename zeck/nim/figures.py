@@ -9,8 +9,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..figures.palette import FAINT, GREY, INK, LOST, OUTCOME_COLOURS, PALE, WON
-from ..figures.style import canvas, colour_key, legend_above, plain_log_ticks, styled, whole_ticks
+from zeck.figures.palette import FAINT, GREY, INK, LOST, OUTCOME_COLOURS, PALE, WON
+from zeck.figures.style import canvas, colour_key, legend_above, plain_log_ticks, styled, whole_ticks
 
 Pair = tuple[int, int]
 

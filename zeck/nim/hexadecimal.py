@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import bounded
-from ..kernels.compile import kernel
-from ..progress import Progress
-from ..ruleset import Ruleset
+from zeck.games.ruleset import Ruleset
+from zeck.support.checks import bounded
+from zeck.support.compilation import kernel
+from zeck.support.progress import Progress
 
 Heaps = tuple[int, ...]
 

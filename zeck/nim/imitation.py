@@ -3,9 +3,9 @@
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from ..checks import bounded, whole_number
-from ..ruleset import Ruleset
-from ..solver import lost_starts
+from zeck.games.ruleset import Ruleset
+from zeck.games.solver import lost_starts
+from zeck.support.checks import bounded, whole_number
 
 
 class Piles(NamedTuple):

@@ -6,9 +6,9 @@ from itertools import combinations, product
 
 import pandas as pd
 
-from ..checks import bounded, whole_number, whole_numbers
-from ..ruleset import Ruleset
-from ..solver import solve
+from zeck.games.ruleset import Ruleset
+from zeck.games.solver import solve
+from zeck.support.checks import bounded, whole_number, whole_numbers
 
 Heaps = tuple[int, ...]
 _MOST_MOVES = 100_000

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import pycgt
 from pycgt.game import _geq_cache
 
-from ..checks import bounded, one_of, whole_number
-from ..progress import Progress
-from ..ruleset import Ruleset
+from zeck.games.ruleset import Ruleset
+from zeck.support.checks import bounded, one_of, whole_number
+from zeck.support.progress import Progress
 
 _LARGEST_HEAP = 250
 # pycgt recurses, a few frames for each day of a birthday, whenever a value is made, compared or printed.

@@ -5,7 +5,8 @@ from itertools import combinations, product
 
 import pycgt
 
-from ..tables.rebuild import Recipe, Rows
+from zeck.tables.rebuild import Recipe, Rows
+
 from .hexadecimal import hexadecimal_grundy, observed_period
 from .moore import moore_census
 from .partizan import partizan_period, partizan_values

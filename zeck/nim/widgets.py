@@ -1,8 +1,9 @@
 """Boards with drawn heaps. ``zeck.Board(ruleset)`` plays any of the other games."""
 
-from ..figures.svg import heap_svg
-from ..seeds import Seed
-from ..widgets.board import Board, Column
+from zeck.figures.svg import heap_svg
+from zeck.support.seeds import Seed
+from zeck.widgets.board import Board, Column
+
 from .fibonacci import Heap, fibonacci_nim
 from .imitation import Piles, imitation_nim
 

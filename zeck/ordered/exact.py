@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import brief, measure_name, whole_number
-from ..law import Law
-from ..memory import require_memory
-from ..progress import Progress
-from ..solver import solve
+from zeck.games.solver import solve
+from zeck.probability.law import Law
+from zeck.support.checks import brief, measure_name, whole_number
+from zeck.support.memory import require_memory
+from zeck.support.progress import Progress
+
 from .kernels import find_longest, mark_won
-from .ranks import blocks, count_positions, rank
+from .ranks import block_tables, count_positions, rank
 from .rules import Move, checked_row, moves, ruleset
 
 _LARGEST_N, _LARGEST_LAW_N = 50, 22
@@ -90,7 +91,7 @@ def _sweep(n: int, job: str, advance: Callable[..., int], dtype: type, rows_per_
     require_memory(
         cells * np.dtype(dtype).itemsize, f"{job} at n = {n}, over {brief(positions)} positions,", _INSTEAD
     )
-    tables = blocks(n)
+    tables = block_tables(n)
     values: NDArray[Any] = np.zeros(cells, dtype)
     stack, depth = np.zeros((n * len(tables.terms), 3), np.int64), 1
     stack[0] = 0, n, len(tables.terms)

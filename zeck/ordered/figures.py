@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..figures.laws import draw_law
-from ..figures.palette import COMBINE, GREY, INK, PALE, SPLIT
-from ..figures.style import canvas, colour_key, legend_above, look, plain_log_ticks, styled, whole_ticks
-from ..law import Law
+from zeck.figures.laws import draw_law
+from zeck.figures.palette import COMBINE, GREY, INK, PALE, SPLIT
+from zeck.figures.style import canvas, colour_key, legend_above, look, plain_log_ticks, styled, whole_ticks
+from zeck.probability.law import Law
+
 from .rules import Move, Row
 
 KIND_COLOURS = {"merge": COMBINE, "split": SPLIT, "swap": GREY}

@@ -11,7 +11,8 @@ from numba.cpython.unsafe.numbers import leading_zeros
 from numpy import uint64
 from numpy.typing import NDArray
 
-from ..kernels.compile import inlined, kernel
+from zeck.support.compilation import inlined, kernel
+
 from .ranks import SMALL, Blocks
 
 Array = NDArray[Any]

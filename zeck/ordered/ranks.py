@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import bounded
-from ..fibonacci import fibs_up_to
+from zeck.classic.fibonacci import fibs_up_to
+from zeck.support.checks import bounded
+
 from .rules import Row, options, rewrite
 
 SMALL = 7  # the rows with at most this total fit in the bits of one word
@@ -55,7 +56,7 @@ def _rows(total: int) -> list[Row]:
     return [(*rest, term) for term in fibs_up_to(total) for rest in _rows(total - term)] if total else [()]
 
 
-def blocks(n: int) -> Blocks:
+def block_tables(n: int) -> Blocks:
     """The tables for the game on ``n``."""
     terms = fibs_up_to(n)
     offset = np.zeros((n + 1, len(terms)), np.int64)

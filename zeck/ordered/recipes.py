@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..tables.rebuild import Recipe, Rows, significant
+from zeck.tables.rebuild import Recipe, Rows, significant
+
 from .exact import length_law, longest_length, outcome
 from .ranks import count_positions
 from .sampling import sample_lengths

@@ -5,11 +5,11 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from .. import lengths
-from ..checks import brief, whole_number, whole_numbers
-from ..fibonacci import fibs_up_to
-from ..memory import require_memory
-from ..ruleset import Ruleset
+from zeck.classic import lengths
+from zeck.classic.fibonacci import fibs_up_to
+from zeck.games.ruleset import Ruleset
+from zeck.support.checks import brief, whole_number, whole_numbers
+from zeck.support.memory import require_memory
 
 Row = tuple[int, ...]
 

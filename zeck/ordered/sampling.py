@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..blocks import Filler, sample_in_blocks
-from ..checks import bounded
-from ..kernels.compile import inlined, kernel
-from ..seeds import Seed
+from zeck.support.block_sampler import Filler, sample_in_blocks
+from zeck.support.checks import bounded
+from zeck.support.compilation import inlined, kernel
+from zeck.support.seeds import Seed
 
 Array = NDArray[Any]
 

@@ -5,9 +5,10 @@ Swap if possible; else merge the leftmost two ones; else make the rightmost spli
 
 from collections.abc import Iterator
 
-from ..checks import bounded
-from ..progress import Progress
-from ..rules import legal_moves
+from zeck.classic.rules import legal_moves
+from zeck.support.checks import bounded
+from zeck.support.progress import Progress
+
 from .rules import Move, Row, options, ruleset
 
 

@@ -1,9 +1,10 @@
 """The board of the ordered game."""
 
-from ..figures.palette import GREY, INK, PALE
-from ..figures.svg import svg
-from ..seeds import Seed
-from ..widgets.board import Board, Column
+from zeck.figures.palette import GREY, INK, PALE
+from zeck.figures.svg import svg
+from zeck.support.seeds import Seed
+from zeck.widgets.board import Board, Column
+
 from .exact import winning_moves
 from .rules import Row, moves, ruleset
 

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from ..shipped import NOTEBOOKS
+from zeck.support.paths import NOTEBOOKS
+
 from .chapters import assign_parameters, figure_names, find_chapters
 from .execute import execute
 from .output import Output

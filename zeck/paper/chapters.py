@@ -6,8 +6,8 @@ from pathlib import Path
 
 import nbformat
 
-from ..checks import parse_whole_number
-from ..shipped import NOTEBOOKS
+from zeck.support.checks import parse_whole_number
+from zeck.support.paths import NOTEBOOKS
 
 
 def find_chapters(names: Iterable[str] = (), folder: Path = NOTEBOOKS) -> list[Path]:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..files import write_atomically
+from zeck.support.files import write_atomically
 
 _MANIFEST = ".zeck-made.json"
 

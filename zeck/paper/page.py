@@ -10,8 +10,8 @@ import ipywidgets
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
-from ..figures.style import png_output, render
-from ..widgets.slider import Choices, SliderFigure
+from zeck.figures.style import png_output, render
+from zeck.widgets.slider import Choices, SliderFigure
 
 FIGURES_VARIABLE = "ZECK_FIGURES"
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from ..files import write_atomically
-from ..shipped import NOTEBOOKS
+from zeck.support.files import write_atomically
+from zeck.support.paths import NOTEBOOKS
+
 from .chapters import find_chapters
 from .execute import execute
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..files import write_atomically
-from ..parallel import as_finished
-from ..progress import Progress
+from zeck.support.files import write_atomically
+from zeck.support.parallel import as_finished
+from zeck.support.progress import Progress
 
 Rows = Iterator[tuple[Any, ...]]
 

@@ -4,12 +4,13 @@ import math
 from dataclasses import astuple
 from fractions import Fraction
 
-from ..checks import MEASURES
-from ..exact import count_games, count_positions, count_shortest_games, length_law, length_moments
-from ..law import Law
-from ..lengths import longest_length, shortest_length
-from ..perfect import grundy_counts, winner
-from ..sampling import sample_lengths
+from zeck.classic.exact import count_games, count_positions, count_shortest_games, length_law, length_moments
+from zeck.classic.lengths import longest_length, shortest_length
+from zeck.classic.perfect import grundy_counts, winner
+from zeck.classic.sampling import sample_lengths
+from zeck.probability.law import Law
+from zeck.support.checks import MEASURES
+
 from .rebuild import Recipe, Rows, significant
 
 SIZES = (*range(1, 201), 233, 300)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..checks import brief, measure_name, whole_number
-from ..law import Law
-from ..shipped import DATA
+from zeck.probability.law import Law
+from zeck.support.checks import brief, measure_name, whole_number
+from zeck.support.paths import DATA
 
 # Columns that pandas would otherwise round to floats or take for numbers.
 _EXACT_COLUMNS = {"games": int, "shortest_games": int, "code": str, "left": str, "right": str}
@@ -68,6 +68,6 @@ def stored_law(n: int, measure: str = "random") -> Law:
 @cache
 def stored_or_computed_law(n: int, measure: str) -> Law:
     """The stored law if there is one, for sliders that also accept any other N."""
-    from ..exact import length_law
+    from zeck.classic.exact import length_law
 
     return (stored_law if n in _laws() else length_law)(n, measure)

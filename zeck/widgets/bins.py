@@ -1,10 +1,11 @@
 """The board of the Zeckendorf game."""
 
-from ..fibonacci import fibs_up_to
-from ..figures.svg import bin_svg
-from ..perfect import winning_moves
-from ..rules import Position, combine, split, zeckendorf_game
-from ..seeds import Seed
+from zeck.classic.fibonacci import fibs_up_to
+from zeck.classic.perfect import winning_moves
+from zeck.classic.rules import Position, combine, split, zeckendorf_game
+from zeck.figures.svg import bin_svg
+from zeck.support.seeds import Seed
+
 from .board import Board, Column
 
 

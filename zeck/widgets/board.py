@@ -7,10 +7,11 @@ from typing import Any, Generic
 
 import ipywidgets as widgets
 
-from ..checks import one_of
-from ..ruleset import P, Ruleset
-from ..seeds import Seed, python_random
-from ..solver import solve
+from zeck.games.ruleset import P, Ruleset
+from zeck.games.solver import solve
+from zeck.support.checks import one_of
+from zeck.support.seeds import Seed, python_random
+
 from .slider import error_html
 
 OPPONENTS = ("person", "random", "perfect")

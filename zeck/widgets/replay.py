@@ -5,10 +5,10 @@ from itertools import islice
 
 import ipywidgets as widgets
 
-from ..fibonacci import fibs_up_to
-from ..figures.svg import position_svg
-from ..game import Game
-from ..rules import Position
+from zeck.classic.fibonacci import fibs_up_to
+from zeck.classic.game import Game
+from zeck.classic.rules import Position
+from zeck.figures.svg import position_svg
 
 _STRIDE = 256  # one position in this many is kept, so that a long game takes little memory
 

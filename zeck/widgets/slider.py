@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 
-from ..figures.style import png_output
+from zeck.figures.style import png_output
 
 Choices = Sequence[Any] | Callable[..., Sequence[Any]]
 

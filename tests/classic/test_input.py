@@ -1,0 +1,226 @@
+"""What callers may pass, and what they are told when they pass something else."""
+
+import math
+import pickle
+import resource
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zeck
+from zeck import Game, Position, ordered
+from zeck.support import memory
+from zeck.support.checks import parse_whole_number
+
+FUNCTIONS_OF_N = {
+    **{
+        name: getattr(zeck, name)
+        for name in (
+            *(
+                "zeckendorf",
+                "shortest_length",
+                "longest_length",
+                "length_bound",
+                "move_sums",
+                "catalan_bound",
+            ),
+            *("count_games", "count_shortest_games", "count_positions", "winner", "grundy_counts"),
+            *("length_law", "length_moments", "stored_law"),
+        )
+    },
+    **{
+        f"ordered.{name}": getattr(ordered, name)
+        for name in ("winner", "longest_length", "length_law", "strategy_length", "count_positions")
+    },
+    "start": Position.start,
+    "sample_game": partial(zeck.sample_game, rng=1),
+    "uniform game": partial(zeck.sample_game, measure="uniform", rng=1),
+    "sample_lengths": partial(zeck.sample_lengths, size=3, rng=1),
+    "uniform lengths": partial(zeck.sample_lengths, size=3, measure="uniform", rng=1),
+    "ordered.sample_lengths": partial(ordered.sample_lengths, size=3, rng=1),
+    "strategy_game": partial(zeck.strategy_game, strategy="split smallest"),
+}
+each_function = pytest.mark.parametrize("function", FUNCTIONS_OF_N.values(), ids=FUNCTIONS_OF_N)
+
+
+@each_function
+def test_a_bad_n_is_told_what_is_allowed(function):
+    for n in (0, -3, 2.5, True, np.True_, None, "5", math.nan, math.inf, [4], 1j):
+        with pytest.raises((ValueError, TypeError), match="must be a whole number of at least 1"):
+            function(n)
+
+
+@each_function
+def test_every_kind_of_whole_number_gives_the_same_result(function):
+    for n in (1, 2, 10):
+        assert (
+            len({repr(function(kind(n))) for kind in (int, float, np.int8, np.uint64, np.float32, Fraction)})
+            == 1
+        )
+
+
+@pytest.mark.parametrize("n", [1, 2])
+@pytest.mark.parametrize("measure", ["random", "uniform"])
+def test_the_smallest_games(n, measure):
+    game = zeck.game_of_length(n, n - 1)
+    assert game == zeck.sample_game(n, measure) == Game.parse(n, "C1" * (n - 1))
+    assert game.winner == zeck.winner(n)
+    for law in (
+        zeck.length_law(n, measure),
+        zeck.length_law(n, measure, True),
+        zeck.class_law(game, "prefix", measure),
+    ):
+        assert (law.support(), law.pmf(n - 1), law.var(), law.mod(2)[n - 1]) == ((n - 1, n - 1), 1, 0, 1)
+        assert law._repr_png_()[0].startswith(b"\x89PNG")
+
+
+def test_a_float_that_has_lost_digits_is_refused():
+    assert zeck.shortest_length(1e3) == 998 and zeck.zeckendorf(1e15) == zeck.zeckendorf(10**15)
+    for n in (1e18 + 1, 1e100):
+        with pytest.raises(ValueError, match="as an int"):
+            zeck.longest_length(n)
+
+
+def test_measures_and_kinds():
+    assert zeck.length_law(9, " Uniform ").mean() == zeck.length_law(9, "uniform").mean()
+    for function in (zeck.length_law, zeck.length_moments, zeck.sample_game, zeck.stored_law):
+        for measure in ("gaussian", None):
+            with pytest.raises((ValueError, TypeError), match="'random' or 'uniform'"):
+                function(9, measure)
+    with pytest.raises(ValueError, match="'prefix' or 'suffix'"):
+        zeck.class_law(zeck.sample_game(5), "infix")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "C1 C1 S2",
+        "c1, c1 s2",
+        " C1,C1,S2\r\n",
+        "C1C1S2",
+        "C_1; C_1; S_2.",
+        "['C1', 'C1', 'S2']",
+        "C₁ → C₁ -> S 2",
+    ],
+)
+def test_games_parse_as_people_type_them(text):
+    assert [str(move) for move in Game.parse(4, text)] == ["C1", "C1", "S2"]
+    assert Game(4, text) == Game.parse(4, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("C1 S2", r"move 2, S2, is illegal at 2×1 \+ 2, where the legal moves are C1, C2"),
+        ("C1 C2 C1", "move 3, C1, is illegal at 1 . 3, where the game is over"),
+        ("C1 C1", "unfinished.*legal moves are S2"),
+        ("C1 X2", "move 2: 'X2' is not a move"),
+        ("S1", "move 1: 'S1' is not a move"),
+        ("C0", "'C0' is not a move"),
+        ("C99999", "move 1, C99999, is illegal"),
+    ],
+)
+def test_a_faulty_game_says_which_move_and_where(text, message):
+    with pytest.raises(ValueError, match=message):
+        Game.parse(4, text)
+
+
+@given(st.integers(1, 300), st.integers(0, 99))
+def test_a_game_survives_printing_and_pickling(n, seed):
+    game = zeck.sample_game(n, rng=seed)
+    assert Game.parse(n, str(game)) == pickle.loads(pickle.dumps(game)) == game
+    assert {position.n for position in game.positions()} == {n}
+
+
+def test_positions_are_immutable_values():
+    position = Position.start(4)
+    assert position.play("c1") == Position([2, 1, 0]) == pickle.loads(pickle.dumps(Position([2, 1])))
+    assert position.heights == (4,)
+    with pytest.raises(TypeError, match="in order"):
+        Position({1: 3, 2: 1})
+    with pytest.raises(AttributeError):
+        position.heights = (5,)
+    with pytest.raises(ValueError, match="C2 is illegal at 4×1"):
+        position.play("C2")
+
+
+@pytest.mark.parametrize("length", [15, 30, -1])
+def test_an_unreachable_length_gives_the_range(length):
+    with pytest.raises(ValueError, match="16 to 29"):
+        zeck.game_of_length(18, length)
+
+
+@pytest.mark.parametrize("n", [1000, 10**6, 10**5000], ids=["1e3", "1e6", "1e5000"])
+def test_a_hopeless_exact_job_gives_its_size_and_points_to_the_sampler(n):
+    uniform = partial(zeck.sample_lengths, size=1, measure="uniform")
+    for job in (zeck.length_law, zeck.length_moments, zeck.count_games, zeck.winner, uniform, ordered.winner):
+        with pytest.raises(ValueError, match=r"\d positions.*sample_lengths"):
+            job(n)
+
+
+def test_the_guard_weighs_the_job_against_the_memory_available(monkeypatch):
+    monkeypatch.setattr(memory, "available_memory", lambda: 100 * 2**20)
+    assert zeck.length_moments(200).mean == pytest.approx(239.3094453)
+    with pytest.raises(ValueError, match=r"5,192,004 positions, needs about 0\.2\d+ GiB.*sample_lengths"):
+        zeck.length_law(200)
+    for job in (
+        partial(zeck.sample_game, 10**8),
+        partial(zeck.sample_lengths, 5, 10**9),
+        partial(ordered.winner, 36),
+    ):
+        with pytest.raises(ValueError, match="GiB available"):
+            job()
+
+
+@pytest.mark.parametrize(
+    ("membership", "folder", "limit_file", "usage"),
+    [
+        ("0::/job/step", "job", "memory.max", "anon"),
+        ("4:memory:/job", "memory/job", "memory.limit_in_bytes", "total_rss"),
+    ],
+)
+def test_a_container_limit_counts(monkeypatch, tmp_path, membership, folder, limit_file, usage):
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / limit_file).write_text("5000\n")
+    (tmp_path / folder / "memory.stat").write_text(f"file 3000\n{usage} 1000\n")
+    (tmp_path / "cgroup").write_text(f"1:cpu:/\n{membership}\n")
+    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(memory, "_MEMBERSHIP", tmp_path / "cgroup")
+    assert memory.available_memory() == 4000
+
+
+@pytest.mark.skipif(
+    not hasattr(memory.psutil, "RLIMIT_AS"), reason="this system has no limit on address space"
+)
+def test_ulimit_counts():
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (memory.psutil.Process().memory_info().vms + 2**28, before[1]))
+    try:
+        assert memory.available_memory() <= 2**28
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+def test_numbers_as_people_type_them():
+    for text in (
+        "1000000",
+        " 1e6 ",
+        "1E+6",
+        "1_000_000",
+        "1,000,000",
+        "1 000 000",
+        "10**6",
+        "1000000.0",
+        "0.1e7",
+    ):
+        assert parse_whole_number(text) == 10**6
+    assert parse_whole_number("1e100") == 10**100
+    for text in ("", "2.5", "1,5", "1e-3", "ten", "nan", "inf", "1e99999999", "0", "-3", "True"):
+        with pytest.raises(ValueError, match="whole number"):
+            parse_whole_number(text)
+    with pytest.raises(ValueError, match="decimals or thousands"):
+        parse_whole_number("1.000")

@@ -1,0 +1,135 @@
+"""The plain solver on rulesets other than the Zeckendorf game."""
+
+import math
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zeck
+from zeck import Ruleset, nim, ordered
+from zeck.games import explore
+
+RULESETS = {
+    "zeckendorf": zeck.zeckendorf_game(12),
+    "ordered": ordered.ruleset(7),
+    "fibonacci": nim.fibonacci_nim(14, 3),
+    "imitation": nim.imitation_nim(4, 6, 2, 2),
+    "blocking": nim.blocking_wythoff(3, 4, 2, 1),
+    "moore": nim.moore_nim([2, 3, 3], 2, 2),
+    "partizan": nim.partizan_subtraction(14, [1, 2], [1, 3]),
+    "hexadecimal": nim.hexadecimal_game("0.3F0", 9),
+}
+
+
+def subtraction(heap, takes):
+    return Ruleset(heap, lambda heap: {take: heap - take for take in takes if take <= heap})
+
+
+@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
+@pytest.mark.parametrize("measure", ["random", "uniform"])
+def test_every_game_plays_out_as_its_law_says(fits, rules, measure):
+    solution = zeck.solve(rules)
+    law = solution.length_law(measure)
+    assert fits(solution.sample_lengths(4000, measure, rng=1), law)
+    assert law.support() == (len(solution.shortest_game()), len(solution.longest_game()))
+    for moves in (solution.sample_game(measure, rng=1), solution.shortest_game(), solution.longest_game()):
+        position = rules.start
+        for move in moves:
+            position = rules.moves(position)[move]
+        assert not rules.moves(position)
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=3))
+def test_grundy_values_of_nim_are_the_exclusive_or(heaps):
+    def moves(now):
+        return {(i, left): (*now[:i], left, *now[i + 1 :]) for i in range(len(now)) for left in range(now[i])}
+
+    a, b, c = (*heaps, 0, 0)[:3]
+    assert zeck.solve(Ruleset(tuple(heaps), moves)).grundy() == a ^ b ^ c
+
+
+def test_two_moves_to_one_position_are_two_games():
+    solution = zeck.solve(
+        Ruleset("a", lambda p: {"a": {1: "end", 2: "end", 3: "b"}, "b": {1: "end"}}.get(p, {}))
+    )
+    assert (solution.count_games(), solution.count_shortest_games(), solution.graph().number_of_edges()) == (
+        3,
+        2,
+        4,
+    )
+    assert solution.length_law(exact=True).pmf(1) == Fraction(2, 3)
+
+
+def test_none_may_be_a_position():
+    solution = zeck.solve(Ruleset(1, lambda p: {"finish": None} if p else {}))
+    assert solution.is_lost(None) and not solution.is_lost()
+
+
+def test_a_law_may_have_gaps():
+    law = zeck.solve(subtraction(6, [1, 3])).length_law("uniform")
+    assert law.probabilities == pytest.approx([1 / 6, 0, 4 / 6, 0, 1 / 6])
+
+
+def test_long_games_neither_recurse_nor_overflow():
+    assert zeck.solve(subtraction(50_000, [1])).length_law().support() == (50_000, 50_000)
+    solution = zeck.solve(subtraction(2000, [1, 2]))
+    assert solution.count_games() == zeck.fib(2000)
+    assert solution.length_law("uniform").logpmf(2000) == pytest.approx(-math.log(zeck.fib(2000)))
+    assert len(solution.sample_game("uniform", rng=1)) > 1300
+
+
+def test_the_chance_against_a_random_opponent():
+    # On 4, the random player wins by choosing C2 out of two moves.
+    assert zeck.solve(zeck.zeckendorf_game(4)).chance_against_random() == Fraction(1, 2)
+    # From 6 the opponent must find the one right reply twice; from 7 the mover simply wins.
+    solution = zeck.solve(subtraction(7, [1, 2]))
+    assert (solution.chance_against_random(6), solution.chance_against_random()) == (Fraction(3, 4), 1)
+    assert solution.chance_against_random(6, moving=False) == 1
+
+
+def test_the_reversed_game_is_oeis_a389618(reference, solved):
+    def reversed_winner(n):
+        backwards = solved(n).graph().reverse()
+        rules = Ruleset(
+            solved(n).positions[0], lambda p: {move: q for _, q, move in backwards.out_edges(p, keys=True)}
+        )
+        return zeck.solve(rules).winner()
+
+    expected = reference["reversed_player_2_wins_2_to_60_oeis_A389618"]
+    assert [n for n in range(2, 61) if reversed_winner(n) == 2] == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        (Ruleset(0, lambda p: {"next": p % 3 + 1}), "cycle: 1 → 2 → 3 → 1$"),
+        (Ruleset(0, lambda p: {"pass": p}, label=abs), "cycle: 0 → 0$"),
+        (Ruleset(0, lambda p: {"next": (p + 1) % 500}), r"cycle: 0 → 1 .* \(476 more\) .* 499 → 0$"),
+        (Ruleset([1], lambda p: {}), r"\[1\] is not hashable; use tuples"),
+        (Ruleset(0, lambda p: {"a": (1, [2])}), "not hashable"),
+        (Ruleset(3, lambda p: [2, 1]), r"must return a dict.* at 3 it returned \[2, 1\]"),
+        (Ruleset(3, lambda p: None), "must return a dict"),
+        (Ruleset(0, lambda p: {"up": p + 1}), "more than 1,000 positions.*max_positions"),
+        (18, "takes a zeck.Ruleset"),
+    ],
+)
+def test_faulty_rules_get_a_clear_error(rules, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        zeck.solve(rules, max_positions=1000)
+
+
+def test_a_few_huge_positions_are_stopped_before_they_eat_the_memory(monkeypatch):
+    made = [1]
+
+    def doubling(text):
+        made.append(2 * len(text))
+        assert sum(made) < 2**22
+        return {"double": text + text}
+
+    monkeypatch.setattr(explore, "available_memory", lambda: 2**20 - sum(made))
+    monkeypatch.setattr(explore, "_LOOK_AROUND_EVERY", -1)
+    with pytest.raises(ValueError, match="half of the available memory"):
+        zeck.solve(Ruleset("1", doubling))
+    assert sum(made) < 2**20

@@ -1,0 +1,137 @@
+import io
+import math
+import random
+from dataclasses import astuple
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import zeck
+from zeck.cli.catalogue import find_recipes
+from zeck.support.checks import MEASURES
+from zeck.support.paths import DATA
+from zeck.tables.rebuild import Recipe, rebuild
+
+# The keys whose rows are quick enough to recompute.
+QUICK = {
+    "laws": range(1, 130),
+    "counts": range(1, 150),
+    "moments": range(1, 180),
+    "residues": range(1, 50),
+    "grundy": range(1, 180),
+    "ordered_winners": range(1, 30),
+    "ordered_longest": range(1, 27),
+    "ordered_laws": range(1, 15),
+    "ordered_samples": [30, 50],
+    "moore": [1],
+    "partizan": ["{5}"],
+    "birthdays": [20],
+    "hexadecimal": [0],
+    "simulations": [1000],
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("recipe", find_recipes(), ids=lambda recipe: recipe.name)
+def test_a_sample_of_rows_is_recomputed(recipe):
+    stored, keys = recipe.stored(DATA), QUICK[recipe.name]
+    assert list(stored) == [str(key) for key in recipe.keys]
+    for key in random.Random(1).sample(keys, min(len(keys), 5)):
+        fresh, kept = (
+            pd.read_csv(io.StringIO(text), header=None, dtype=str)
+            for text in (recipe.text(key), stored[str(key)])
+        )
+        differ = (fresh != kept) & (fresh.notna() | kept.notna())
+        # Whole numbers must match to the digit; floats may differ in their last places between machines.
+        for new, old in zip(fresh.to_numpy()[differ], kept.to_numpy()[differ], strict=True):
+            assert not old.isdigit() and float(new) == pytest.approx(
+                float(old), rel=1e-9, abs=2e-10 * (recipe.name == "moments")
+            )
+
+
+def test_every_table_and_column_is_described():
+    readme = (DATA / "README.md").read_text(encoding="utf-8")
+    assert {path.stem for path in DATA.glob("*.csv")} == {recipe.name for recipe in find_recipes()}
+    for recipe in find_recipes():
+        section = readme.split(f"## {recipe.name}\n")[1].split("\n## ")[0]
+        assert all(f"`{column}`" in section for column in recipe.columns), recipe.name
+
+
+def test_n_200_and_300_match_the_reference(reference):
+    counts, prime = zeck.table("counts").set_index("n"), 2**61 - 1
+    for row in reference["large"]:
+        stored = counts.loc[row["n"]]
+        assert stored.games % prime == int(row["games_mod_2_61_minus_1"])
+        assert stored.shortest_games % prime == int(row["shortest_games_mod_2_61_minus_1"])
+        assert all(stored[name] == row[name] for name in ("positions", "shortest", "longest", "winner"))
+        assert stored.log10_games == pytest.approx(row["log10_games"], abs=1e-8)
+        for measure in MEASURES:
+            moments = astuple(zeck.stored_law(row["n"], measure).moments())
+            assert moments[:3] == pytest.approx(list(row[measure].values()), abs=1e-6)
+
+
+def test_the_tables_agree_with_each_other_to_the_tails():
+    counts, moments = zeck.table("counts").set_index("n"), zeck.table("moments").set_index(["n", "measure"])
+    for n, row in counts.iterrows():
+        for measure in MEASURES:
+            law = zeck.stored_law(n, measure)
+            assert law.support() == (row.shortest, row.longest)
+            assert law.probabilities.min() > 1e-307 and law.probabilities.sum() == pytest.approx(1, abs=1e-12)
+            assert astuple(law.moments()) == pytest.approx(
+                moments.loc[n, measure].tolist(), abs=1e-9, nan_ok=True
+            )
+        assert law.pmf(row.shortest) == pytest.approx(row.shortest_games / row.games, rel=1e-12, abs=0)
+    assert np.isfinite(moments.loc[4:]).all(axis=None)
+    assert zeck.table("grundy").groupby("n").positions.sum().equals(counts.positions)
+
+
+def test_big_integers_keep_every_digit():
+    games = zeck.table(" Counts.CSV ").set_index("n").games
+    assert {type(count) for count in games} == {int} and len(str(games[300])) == 467
+    with pytest.raises(ValueError, match=r"the tables are .*laws"):
+        zeck.table("../pyproject")
+
+
+@pytest.mark.parametrize(
+    "text", ["n;games\n1;1\n", "n,games\n30,3.65881E+20\n", "Counts,\nn,games\n1,1\n", ""]
+)
+def test_a_table_that_a_spreadsheet_has_changed_is_refused(tmp_path, text):
+    (tmp_path / "counts.csv").write_text(text)
+    with pytest.raises(ValueError, match=r"counts\.csv is not as zeck data wrote it"):
+        zeck.table("counts", tmp_path)
+
+
+def squares(done, fail_at=None):
+    def rows(n):
+        if n == fail_at:
+            raise KeyboardInterrupt
+        done.append(n)
+        yield n, n * n, math.nan
+
+    return Recipe("squares", "n square nothing", range(1, 5), rows)
+
+
+def test_an_interrupted_rebuild_keeps_the_old_table_and_resumes(tmp_path):
+    path, done = tmp_path / "squares.csv", []
+    path.write_text("n,square,nothing\n1,old,\n")
+    with pytest.raises(KeyboardInterrupt):
+        rebuild(squares(done, fail_at=3), tmp_path)
+    assert path.read_text() == "n,square,nothing\n1,old,\n"
+    rebuild(squares(done), tmp_path)
+    assert done == [1, 2, 3, 4] and path.read_text() == "n,square,nothing\n1,1,\n2,4,\n3,9,\n4,16,\n"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_partial_rebuild_keeps_the_other_rows(tmp_path):
+    path = tmp_path / "squares.csv"
+    path.write_text("n,square,nothing\r\n1,old,\r\n4,16,\r\n9,81,\r\n", encoding="utf-8-sig")
+    rebuild(squares([]), tmp_path, up_to=2)
+    assert path.read_text() == "n,square,nothing\n1,1,\n2,4,\n4,16,\n9,81,\n"
+
+
+def test_someone_elses_file_is_not_replaced(tmp_path):
+    (tmp_path / "squares.csv").write_text("town,area\n")
+    with pytest.raises(ValueError, match="is not zeck's squares table"):
+        rebuild(squares([]), tmp_path)
+    assert (tmp_path / "squares.csv").read_text() == "town,area\n"

@@ -1,0 +1,105 @@
+"""A complete game: a sequence of legal moves from N ones to the Zeckendorf decomposition."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from zeck.support.checks import brief, whole_number
+from zeck.support.memory import require_memory
+from zeck.support.progress import watch
+
+from .rules import Move, Position
+
+# A move's name, or else any run of characters that are not separators, to be reported as a non-move.
+_TOKEN = re.compile(r"""[CScs][ _]?[\d₀-₉]+|[^\s,;.'"()\[\]→>-]+""")
+_BYTES_PER_MOVE = 32
+
+
+@dataclass(frozen=True, init=False)
+class Game:
+    """A complete game on ``n``. Every move is checked; ``len`` and iteration give the moves.
+
+    >>> game = Game.parse(4, "c1, c1 s2")
+    >>> len(game), game.splits, game.winner, str(game)
+    (3, 1, 1, 'C1 C1 S2')
+    """
+
+    n: int
+    moves: tuple[Move, ...]
+
+    def __init__(self, n: int, moves: Iterable[Move | str]) -> None:
+        n = whole_number(n)
+        moves = _TOKEN.findall(moves) if isinstance(moves, str) else moves
+        heights = [n]
+        played = []
+        for number, name in enumerate(watch(moves, "Playing"), start=1):
+            try:
+                move = Move.parse(name)
+            except ValueError as error:
+                raise ValueError(f"move {number}: {error}") from None
+            if not move.is_legal(heights):
+                raise ValueError(f"move {number}, {move}, is illegal {Position(heights).describe_choices()}")
+            move.apply(heights)
+            played.append(move)
+        if (end := Position(heights)).moves():
+            raise ValueError(f"the game is unfinished: it stops {end.describe_choices()}")
+        object.__setattr__(self, "n", n)
+        object.__setattr__(self, "moves", tuple(played))
+
+    @classmethod
+    def parse(cls, n: int, text: str) -> "Game":
+        """Read a game from its move names, in either case, with spaces, commas or arrows between."""
+        if not isinstance(text, str):
+            raise TypeError(f"the moves must be text such as 'C1 C1 S2', not {text!r}")
+        return cls(n, text)
+
+    @property
+    def splits(self) -> int:
+        """The number of splits."""
+        return sum(move.is_split for move in self.moves)
+
+    @property
+    def winner(self) -> int:
+        """The player who moves last, 1 or 2."""
+        return 1 if len(self) % 2 else 2
+
+    def counts(self) -> Counter[str]:
+        """How often each move is played, by name."""
+        return Counter(map(str, self.moves))
+
+    def positions(self) -> Iterator[Position]:
+        """The start, then the position after each move."""
+        return accumulate(self.moves, Position.play, initial=Position.start(self.n))
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def __iter__(self) -> Iterator[Move]:
+        return iter(self.moves)
+
+    def __getitem__(self, index: int) -> Move:
+        return self.moves[index]
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.moves))
+
+    def __repr__(self) -> str:
+        if len(self) > 200:
+            return f"<Game on {self.n:,} with {len(self):,} moves>"
+        return f"Game.parse({self.n}, '{self}')"
+
+    def _repr_html_(self) -> str:
+        from zeck.figures.svg import game_html
+
+        return game_html(self)
+
+
+def require_room_for_games(n: int, games: int = 1) -> None:
+    """Refuse to list the moves of games that would not fit in memory."""
+    require_memory(
+        (3 * n + 10) * games * _BYTES_PER_MOVE,
+        f"listing the moves of {brief(games)} game{'s' * (games > 1)} on N = {brief(n)}",
+        "shortest_length, longest_length and sample_lengths give lengths without the moves",
+    )

@@ -1,0 +1,137 @@
+"""Visit every position of the game on N, from the end of the game back to its start, two layers at a time."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from zeck.classic.fibonacci import fibs_up_to
+from zeck.classic.lengths import length_bound, level
+from zeck.classic.rules import Position
+from zeck.support.checks import brief
+from zeck.support.compilation import thread_count
+from zeck.support.memory import require_memory
+from zeck.support.progress import Progress
+
+from .fill import Layer, place_runs
+from .layout import Tails, count_sums, layer_sizes, layout_bytes, moves_of
+
+LARGEST_N = 800  # the scalings that keep floats in range, and the 64-bit keys of tails, hold this far
+USE_THE_SAMPLER = "to go further, sample random play with zeck.sample_lengths or the command zeck sample"
+_WORTH_A_THREAD = 60_000  # in row entries; about a third of a millisecond
+
+
+def refuse_past_limit(n: int, job: str) -> None:
+    """Refuse at once an N that no machine could sweep."""
+    if n > LARGEST_N:
+        counted = min(n, 10_000)
+        positions = count_sums(counted, fibs_up_to(counted))[-1]
+        raise ValueError(
+            f"{job} at N = {brief(n)} means visiting {'over ' * (counted < n)}{brief(positions)} positions, "
+            f"and exact methods stop at N = {LARGEST_N}; {USE_THE_SAMPLER}"
+        )
+
+
+class BackwardPass:
+    """One pass over the positions. ``job`` names it in progress bars and errors."""
+
+    def __init__(self, n: int, job: str) -> None:
+        refuse_past_limit(n, job)
+        self.n, self.job, self.moves = n, job, moves_of(n)
+        self.sizes = layer_sizes(n)
+        self.fewest = int(np.flatnonzero(self.sizes)[0])
+
+    def combines_left(self) -> NDArray[np.int64]:
+        """For each number of pieces, the combines still to be played."""
+        return np.maximum(np.arange(self.n + 1) - self.fewest, 0)
+
+    def moves_left(self) -> NDArray[np.int64]:
+        """For each number of pieces, a bound on the moves still to be played.
+
+        Each move raises the level, which ends at ``length_bound``. A piece's level is a convex function
+        of its value, so a layer's level is at least that of equal pieces.
+        """
+        terms, pieces = fibs_up_to(2 * self.n), np.arange(self.n + 1)
+        each = np.interp(
+            self.n / np.maximum(pieces, 1), terms, [level([0] * k + [1]) for k in range(len(terms))]
+        )
+        return np.maximum(length_bound(self.n) - np.floor(pieces * each).astype(int), self.combines_left())
+
+    def level_weights(self) -> NDArray[np.float64]:
+        """A factor of 1/4 for each level that a move gains.
+
+        All games from a position gain the same levels, so this only rescales their count, to near 1.
+        """
+        return np.array([0.25 ** (1 if move.is_split else move.k) for move in self.moves], float)
+
+    def layers(
+        self, fill: Callable[..., None], dtype: DTypeLike, widths: Any, *arguments: Any, extra_bytes: int = 0
+    ) -> Iterator[Layer]:
+        """Check that memory suffices, and return the layers as ``fill`` completes them.
+
+        ``widths`` is the length of a row, or one length for each number of pieces. A layer stays valid
+        until the second one after it is begun.
+        """
+        widths = np.broadcast_to(widths, self.sizes.shape)
+        cells = int((self.sizes * widths).max())
+        require_memory(
+            2 * cells * np.dtype(dtype).itemsize + layout_bytes(self.n) + extra_bytes,
+            f"{self.job} at N = {self.n}, over {brief(int(self.sizes.sum()))} positions,",
+            USE_THE_SAMPLER,
+        )
+        self.tails = Tails(self.n)
+        return self._fill_layers(fill, np.empty((2, cells), dtype), widths, arguments)
+
+    def start_row(
+        self, fill: Callable[..., None], dtype: DTypeLike, widths: Any, *arguments: Any
+    ) -> list[Any]:
+        """Fill every layer, and return the row of the start."""
+        *_, last = self.layers(fill, dtype, widths, *arguments)
+        return last.rows[0].tolist()
+
+    def row(self, layer: Layer, position: Position) -> list[Any]:
+        """The row of a position in its layer."""
+        h3 = (*position.heights, 0, 0)[2]
+        return layer.rows[layer.origin[self.tails.number(position.heights)] + h3].tolist()
+
+    def _fill_layers(
+        self, fill: Callable[..., None], cells: NDArray[Any], widths: NDArray[Any], arguments: tuple[Any, ...]
+    ) -> Iterator[Layer]:
+        layout, threads = self.tails.layout, thread_count()
+        origins = np.zeros((2, len(layout.value)), np.int64)
+        starts = np.empty(len(layout.value) + 1, np.int64)
+        below = None
+        with ThreadPoolExecutor(threads) as pool, Progress(self.job, int(self.sizes.sum())) as bar:
+            for pieces in range(self.fewest, self.n + 1):
+                size, width = int(self.sizes[pieces]), int(widths[pieces])
+                here = Layer(
+                    pieces, origins[pieces % 2], cells[pieces % 2, : size * width].reshape(size, width)
+                )
+                place_runs(layout, here, starts)
+                for cuts in _batches(self.tails.level_starts, starts, width, threads):
+                    own, *others = [(layout, below or here, here, *cut, *arguments) for cut in pairwise(cuts)]
+                    running = [pool.submit(fill, *call) for call in others]
+                    fill(*own)
+                    for future in running:
+                        future.result()
+                    bar.update(int(starts[cuts[-1]] - starts[cuts[0]]))
+                yield (below := here)
+
+
+def _batches(levels: NDArray[Any], starts: NDArray[Any], width: int, threads: int) -> Iterator[list[int]]:
+    """Cut the tails into batches to run in turn. A large level is one batch, cut again for the threads."""
+    rows, done = starts[levels], 0
+    shares = np.diff(rows) * (width + 8) // _WORTH_A_THREAD
+    for index in np.flatnonzero(shares >= 2).tolist():
+        first, last, parts = int(levels[index]), int(levels[index + 1]), min(threads, int(shares[index]))
+        if done < first:
+            yield [done, first]
+        middles = [
+            (rows[index] * (parts - part) + rows[index + 1] * part) // parts for part in range(1, parts)
+        ]
+        yield [first, *starts.searchsorted(middles).tolist(), last]
+        done = last
+    yield [done, int(levels[-1])]

@@ -1,0 +1,220 @@
+"""Kernels that fill runs of a layer: each position's row is made from the rows of its children.
+
+A combine leads to the layer ``below``, and a split to the layer ``here``. ``layout.py`` has the terms.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from zeck.support.compilation import inlined, kernel
+
+from .layout import Layout
+
+LIMB_BITS = 58  # leaves room to add a row for each move before carrying
+Array = NDArray[Any]
+
+
+class Layer(NamedTuple):
+    """The positions with one number of pieces. A position's row is ``rows[origin[tail] + h_3]``."""
+
+    pieces: int
+    origin: NDArray[np.int64]
+    rows: Array
+
+
+@inlined
+def _run(value: int, pieces: int) -> tuple[int, int]:
+    """The range of h_3, its end excluded, when the low bins hold this value in this many pieces."""
+    return max(0, value - 2 * pieces), (value - pieces) // 2 + 1
+
+
+@kernel
+def place_runs(layout: Layout, layer: Layer, starts: Array) -> None:
+    """Lay the runs end to end: set the layer's ``origin``, and the first row of each run in ``starts``."""
+    row = 0
+    for tail in range(len(layout.value)):
+        low, high = _run(layout.value[tail], layer.pieces - layout.pieces[tail])
+        starts[tail], layer.origin[tail] = row, row - low
+        row += max(high - low, 0)
+    starts[-1] = row
+
+
+@inlined
+def _link(layout: Layout, below: Layer, here: Layer, tail: int, links: Array) -> tuple[int, int, int, int]:
+    """List the moves that are legal somewhere on a run, as (least h_3, most h_3, child's row − h_3, move).
+
+    Returns the run's range of h_3, the number of combines listed, and the number of all moves listed.
+    """
+    value, pieces = layout.value[tail], here.pieces - layout.pieces[tail]
+    low, high = _run(value, pieces)
+    combines = count = 0
+    for move in range(len(layout.needs) if low < high else 0):
+        child = layout.after[tail, move]
+        if child >= 0:
+            is_combine = move < layout.combines
+            links[count, 0] = max(value - 2 * pieces + layout.needs[move, 0], layout.needs[move, 2])
+            links[count, 1] = (value - pieces - layout.needs[move, 1]) // 2
+            links[count, 2] = (below.origin[child] if is_combine else here.origin[child]) + layout.change[
+                move, 2
+            ]
+            links[count, 3] = move
+            count += 1
+            combines += is_combine
+    return low, high, combines, count
+
+
+@inlined
+def _child(links: Array, link: int, h3: int) -> int:
+    """The row that a listed move leads to, or -1 where it is illegal."""
+    return links[link, 2] + h3 if links[link, 0] <= h3 <= links[link, 1] else -1
+
+
+@kernel
+def fill_weights(
+    layout: Layout,
+    below: Layer,
+    here: Layer,
+    first: int,
+    last: int,
+    weights: Array,
+    scales: Array,
+    shift: int,
+) -> None:
+    """Sum the children's rows, times ``weights[move]``, and multiply by ``scales[number of moves]``.
+
+    With ``shift`` 1, a split moves its row one place along, so that entry s weighs the games with s splits.
+    """
+    links = np.empty((len(layout.needs), 4), np.int64)
+    total = np.empty(here.rows.shape[1])
+    width, step = uint64(len(total)), uint64(shift)
+    shared = min(width, uint64(below.rows.shape[1]))
+    for tail in range(first, last):
+        low, high, combines, count = _link(layout, below, here, tail, links)
+        for h3 in range(high - 1, low - 1, -1):
+            total[:] = 0
+            moves = 0
+            for link in range(count):
+                child = _child(links, link, h3)
+                if child >= 0:
+                    moves += 1
+                    weight = weights[links[link, 3]]
+                    if link < combines:
+                        for s in range(shared):
+                            total[s] += weight * below.rows[child, s]
+                    else:
+                        for s in range(width - step):
+                            total[s + step] += weight * here.rows[child, s]
+            total[0] += moves == 0
+            row, scale = here.origin[tail] + h3, scales[moves]
+            for s in range(width):
+                here.rows[row, s] = scale * total[s]
+
+
+@inlined
+def _sum_powers(
+    rows: Array, links: Array, first: int, last: int, h3: int, weights: Array, step: float
+) -> Any:
+    """From rows of Σ w·x^j for j = 0..4, the same sums over several moves with ``step`` added to x."""
+    a = b = c = d = e = 0.0
+    moves = 0
+    for link in range(first, last):
+        child = _child(links, link, h3)
+        if child >= 0:
+            weight = weights[links[link, 3]]
+            a += weight * rows[child, 0]
+            b += weight * rows[child, 1]
+            c += weight * rows[child, 2]
+            d += weight * rows[child, 3]
+            e += weight * rows[child, 4]
+            moves += 1
+    # Pascal's triangle, a diagonal at a time.
+    b, c, d, e = b + step * a, c + step * b, d + step * c, e + step * d
+    c, d, e = c + step * b, d + step * c, e + step * d
+    d, e = d + step * c, e + step * d
+    return (a, b, c, d, e + step * d), moves
+
+
+@kernel
+def fill_powers(
+    layout: Layout,
+    below: Layer,
+    here: Layer,
+    first: int,
+    last: int,
+    weights: Array,
+    scales: Array,
+    drift: float,
+) -> None:
+    """As ``fill_weights``, but a row holds Σ w·x^j for j = 0..4, where x = splits − drift · combines."""
+    links = np.empty((len(layout.needs), 4), np.int64)
+    for tail in range(first, last):
+        low, high, combines, count = _link(layout, below, here, tail, links)
+        for h3 in range(high - 1, low - 1, -1):
+            by_combine, moves = _sum_powers(below.rows, links, 0, combines, h3, weights, -drift)
+            by_split, splits = _sum_powers(here.rows, links, combines, count, h3, weights, 1.0)
+            row, scale = here.origin[tail] + h3, scales[moves + splits]
+            for j in range(5):
+                here.rows[row, j] = scale * (by_combine[j] + by_split[j])
+            if moves + splits == 0:
+                here.rows[row, 0] = 1
+
+
+@kernel
+def fill_counts(layout: Layout, below: Layer, here: Layer, first: int, last: int, with_splits: bool) -> None:
+    """Count games exactly. A row is one integer, in limbs of ``LIMB_BITS`` bits, the lowest first."""
+    links = np.empty((len(layout.needs), 4), np.int64)
+    total = np.empty(here.rows.shape[1], np.int64)
+    width = uint64(len(total))
+    shared = min(width, uint64(below.rows.shape[1]))
+    for tail in range(first, last):
+        low, high, combines, count = _link(layout, below, here, tail, links)
+        for h3 in range(high - 1, low - 1, -1):
+            total[:] = 0
+            carry = 1  # the empty game, unless there is a move
+            for link in range(count):
+                child = _child(links, link, h3)
+                if child >= 0:
+                    carry = 0
+                    if link < combines:
+                        for limb in range(shared):
+                            total[limb] += below.rows[child, limb]
+                    elif with_splits:
+                        for limb in range(width):
+                            total[limb] += here.rows[child, limb]
+            row = here.origin[tail] + h3
+            for limb in range(width):
+                carry += total[limb]
+                here.rows[row, limb] = carry & (2**LIMB_BITS - 1)
+                carry >>= LIMB_BITS
+
+
+@kernel
+def fill_grundy(layout: Layout, below: Layer, here: Layer, first: int, last: int) -> None:
+    """A row is the position's Grundy value."""
+    links = np.empty((len(layout.needs), 4), np.int64)
+    for tail in range(first, last):
+        low, high, combines, count = _link(layout, below, here, tail, links)
+        for h3 in range(high - 1, low - 1, -1):
+            seen = 0
+            for link in range(count):
+                child = _child(links, link, h3)
+                if child >= 0:
+                    seen |= 1 << (below.rows[child, 0] if link < combines else here.rows[child, 0])
+            value = 0
+            while seen >> value & 1:
+                value += 1
+            here.rows[here.origin[tail] + h3, 0] = value
+
+
+@kernel
+def keep_layer(layout: Layout, layer: Layer, ends: Array, triangle: Array, kept: Array) -> None:
+    """Copy a layer into a table of all positions, at ``ends[tail] − triangle[value − 3·h_3] + h_2``."""
+    for tail in range(len(ends)):
+        value, pieces = layout.value[tail], layer.pieces - layout.pieces[tail]
+        low, high = _run(value, pieces)
+        for h3 in range(low, high):
+            h2 = value - pieces - 2 * h3
+            kept[ends[tail] - triangle[value - 3 * h3] + h2] = layer.rows[layer.origin[tail] + h3, 0]

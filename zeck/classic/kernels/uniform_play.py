@@ -1,0 +1,96 @@
+"""The uniform sampler: exactly uniform, although it keeps one float a position.
+
+Each position gets a weight a little above the sum of its children's. A step goes to a child with probability
+exactly (child's weight) / (own weight), and with what is left over the game is abandoned and begun again.
+The product telescopes, so every complete game has the same chance, however the weights were rounded.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeck.support.compilation import inlined, kernel
+
+from .backward_pass import BackwardPass
+from .fill import fill_weights, keep_layer
+from .layout import Layout, count_sums
+
+_DIGITS = 53
+
+
+class Weights(NamedTuple):
+    """Every position's weight, placed by ``keep_layer``, and the factor that each move applies to it."""
+
+    layout: Layout
+    ends: NDArray[np.int64]
+    triangle: NDArray[np.int64]
+    kept: NDArray[np.float64]
+    factors: NDArray[np.float64]
+
+
+def weigh(backward: BackwardPass, digits: int = _DIGITS) -> Weights:
+    """Weigh every position, with slack enough to round each move's share up to ``digits`` binary digits."""
+    factors, positions = backward.level_weights(), int(backward.sizes.sum())
+    slack = 1 + np.arange(len(factors) + 1) * 2.0 ** (3 - digits)
+    layers = backward.layers(fill_weights, float, 1, factors, slack, 0, extra_bytes=8 * positions)
+    layout, triangle = backward.tails.layout, np.array(count_sums(backward.n, [1, 2, 3]))
+    weights = Weights(layout, triangle[layout.value].cumsum(), triangle, np.empty(positions), factors)
+    for layer in layers:
+        keep_layer(layout, layer, weights.ends, triangle, weights.kept)
+    return weights
+
+
+@inlined
+def _weight(weights: Weights, tail: int, h2: int, h3: int) -> float:
+    return weights.kept[weights.ends[tail] - weights.triangle[weights.layout.value[tail] - 3 * h3] + h2]
+
+
+@kernel
+def _chance(probability: float, rng: Any) -> bool:
+    """True with exactly this probability: compare its binary digits with random ones until they differ."""
+    while 0 < probability < 1:
+        probability = probability * 2.0**_DIGITS - rng.random() * 2.0**_DIGITS
+    return probability >= 1
+
+
+@kernel
+def walk(weights: Weights, rng: Any, record: NDArray[Any], digits: int = _DIGITS) -> int:
+    """Draw one game. Its moves go to ``record``, numbered as in the layout, and its length is returned."""
+    layout = weights.layout
+    needs, change = layout.needs, layout.change
+    while True:
+        tail, h2, h3, length = len(layout.value) - 1, 0, 0, 0
+        while True:
+            h1 = layout.value[tail] - 2 * h2 - 3 * h3
+            # Draw a point of the position's weight: a whole ticket now, and its fraction only if needed.
+            mantissa, exponent = math.frexp(_weight(weights, tail, h2, h3))
+            tickets, per_weight = mantissa * 2.0**digits, math.ldexp(1.0, digits - exponent)
+            ticket = tickets
+            while not _chance(tickets - ticket, rng):
+                ticket = np.floor(rng.random() * 2.0**digits)
+            chosen, finished = -1, True
+            for move in range(len(needs)):
+                child = layout.after[tail, move]
+                if child >= 0 and h1 >= needs[move, 0] and h2 >= needs[move, 1] and h3 >= needs[move, 2]:
+                    finished = False
+                    weight = _weight(weights, child, h2 + change[move, 1], h3 + change[move, 2])
+                    share = weight * weights.factors[move] * per_weight
+                    if ticket < share:
+                        chosen = move if _chance(share - ticket, rng) else -1
+                        break
+                    ticket -= np.ceil(share)
+            if finished:
+                return length
+            if chosen < 0:
+                break
+            record[length], length = chosen, length + 1
+            tail, h2, h3 = layout.after[tail, chosen], h2 + change[chosen, 1], h3 + change[chosen, 2]
+
+
+@kernel
+def walk_games(weights: Weights, rng: Any, record: NDArray[Any], lengths: NDArray[Any]) -> None:
+    """Fill ``lengths`` with those of whole games."""
+    for game in range(len(lengths)):
+        lengths[game] = walk(weights, rng, record)

@@ -1,0 +1,201 @@
+"""The ``zeck`` command. Heavy imports wait until a command needs them."""
+
+import re
+import secrets
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+import zeck
+from zeck.support.checks import measure_name, parse_whole_number
+
+# So that "-3" reaches the check on N, and is not taken for an option.
+_TAKES_N = {"ignore_unknown_options": True}
+_PLOT_FORMATS = (".png", ".pdf", ".svg")
+
+
+def _number(name: str, minimum: int = 1) -> Callable[..., int | None]:
+    return lambda _context, _option, text: None if text is None else parse_whole_number(text, name, minimum)
+
+
+def _plot_path(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in _PLOT_FORMATS:
+        raise ValueError(f"a plot's name must end in {', '.join(_PLOT_FORMATS)}, unlike {path}")
+    if path and not path.parent.is_dir():
+        raise ValueError(f"there is no folder {path.parent} for the plot")
+    return path
+
+
+def _size(_context: click.Context, _argument: click.Parameter, text: str) -> int:
+    if re.match(r"--|-[a-zA-Z]", text):
+        raise click.NoSuchOption(text)
+    return parse_whole_number(text)
+
+
+_n = click.argument("n", callback=_size)
+_measure = click.option(
+    "-m",
+    "--measure",
+    default="random",
+    callback=lambda _c, _o, text: measure_name(text),
+    help="random (default) or uniform.",
+)
+_format = click.option(
+    "-f",
+    "--format",
+    "style",
+    type=click.Choice(["text", "csv", "json"], case_sensitive=False),
+    default="text",
+    help="A summary to read (default), or every value for a pipe.",
+)
+_plot = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_plot_path,
+    help="Save a plot: .png, .pdf or .svg.",
+)
+_scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Share the work out through this Dask scheduler."
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="zeck")
+def command() -> None:
+    """The Zeckendorf game: exact laws, samples, stored tables and the paper."""
+
+
+@command.command(context_settings=_TAKES_N)
+@_n
+@_measure
+@_format
+@_plot
+@click.option(
+    "--stored", is_flag=True, help="Read the stored table instead of computing (N ≤ 200, 233, 300)."
+)
+def law(n: int, measure: str, style: str, plot: Path | None, stored: bool) -> None:
+    """The exact law of the length of a game on N."""
+    from .reports import law_report, save_plot
+
+    result = (zeck.stored_law if stored else zeck.length_law)(n, measure)
+    if plot:
+        save_plot(result, f"N = {n:,}, exact", plot)
+    click.echo(law_report(n, result, style))
+
+
+@command.command(context_settings=_TAKES_N)
+@_n
+@click.option(
+    "-s", "--size", "--games", default="1000", callback=_number("size"), help="How many games (default 1000)."
+)
+@click.option("--seed", callback=_number("seed", 0), help="By default one is drawn, and reported.")
+@_measure
+@_format
+@_plot
+@_scheduler
+def sample(
+    n: int, size: int, seed: int | None, measure: str, style: str, plot: Path | None, scheduler: str | None
+) -> None:
+    """The lengths of randomly drawn games on N."""
+    from .reports import sample_report, save_plot
+
+    seed = secrets.randbits(48) if seed is None else seed
+    with _client(scheduler) as client:
+        lengths = zeck.sample_lengths(n, size, measure, seed, client)
+    if plot:
+        save_plot(zeck.Law.from_sample(lengths, measure), f"N = {n:,}, {size:,} sampled games", plot)
+    sys.stdout.writelines(sample_report(n, measure, seed, lengths, style))
+
+
+@command.command()
+@click.argument("tables", nargs=-1)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="data",
+    help="The folder (default: data).",
+)
+@click.option(
+    "--up-to",
+    metavar="N",
+    callback=_number("--up-to"),
+    help="Recompute only the rows with n ≤ N, in tables that have an n.",
+)
+@_scheduler
+def data(tables: tuple[str, ...], out: Path, up_to: int | None, scheduler: str | None) -> None:
+    """Rebuild the named TABLES, or all. Run it again to resume after an interruption."""
+    from zeck.tables.rebuild import rebuild
+
+    from .catalogue import find_recipes
+
+    recipes = [recipe for recipe in find_recipes(tables) if recipe.keys_up_to(up_to)]
+    if not recipes:
+        raise ValueError(f"these tables have no rows with n ≤ {up_to}")
+    for recipe in recipes:
+        recipe.stored(out)  # refuse a foreign file now, not after the tables before it
+    with _client(scheduler) as client:
+        for recipe in recipes:
+            click.echo(rebuild(recipe, out, up_to, client))
+
+
+@command.command()
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="build",
+    help="The folder (default: build).",
+)
+@click.option(
+    "-c",
+    "--chapter",
+    "chapters",
+    multiple=True,
+    help="Run only this chapter: 5, A or gaussian. May be repeated.",
+)
+@click.option("-N", "-n", "--n", "n", help="The N of the worked examples.")
+@click.option(
+    "-p", "--parameter", "settings", nargs=2, multiple=True, metavar="NAME VALUE", help="Set any parameter."
+)
+def paper(out: Path, chapters: tuple[str, ...], n: str | None, settings: tuple[tuple[str, str], ...]) -> None:
+    """Run the notebooks, and write them, their figures and the site to a folder."""
+    from zeck.paper.build import build
+
+    build(out, chapters, dict(settings) | ({} if n is None else {"N": n}), click.echo)
+
+
+@contextmanager
+def _client(address: str | None) -> Iterator[Any]:
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("--scheduler needs Dask; install zeck with its dask extra") from None
+    with Client(address) as client:
+        yield client
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command, and turn any expected failure into one line and an exit status."""
+    try:
+        command.main(arguments, "zeck", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.Abort:
+        return _fail("interrupted", 130)
+    except click.ClickException as error:
+        return _fail(error.format_message(), 2)
+    except (ValueError, OSError, MemoryError) as error:
+        return _fail(str(error) or "out of memory", 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print("zeck:", *message.split(), file=sys.stderr)
+    return status

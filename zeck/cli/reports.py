@@ -1,0 +1,76 @@
+"""What ``zeck law`` and ``zeck sample`` print: a summary, CSV or JSON."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeck.classic.lengths import shortest_length
+from zeck.figures.palette import MEASURE_NAMES
+from zeck.probability.law import Law
+from zeck.support.files import write_atomically
+
+_LENGTHS_PER_PIECE = 2**16
+
+
+def law_report(n: int, law: Law, style: str) -> str:
+    """An exact law as ``"text"``, ``"csv"`` or ``"json"``."""
+    lengths, probabilities = law.lengths.tolist(), law.probabilities.tolist()
+    if style == "csv":
+        return "\n".join(
+            ["length,probability", *(f"{k},{p!r}" for k, p in zip(lengths, probabilities, strict=True))]
+        )
+    if style == "json":
+        return _json(n, law, lengths=lengths, probabilities=probabilities)
+    return _summary(f"N = {n:,}, {MEASURE_NAMES[str(law.measure)]}, computed exactly", n, law)
+
+
+def sample_report(n: int, measure: str, seed: int, lengths: NDArray[np.int64], style: str) -> Iterator[str]:
+    """A sample as ``"text"``, ``"csv"`` or ``"json"``, in pieces. The moments are those of the sample itself."""
+    law, size = Law.from_sample(lengths, measure), len(lengths)
+    if style == "text":
+        title = f"N = {n:,}, {MEASURE_NAMES[measure]}, {size:,} sampled game{'s' * (size > 1)}, seed {seed}"
+        error = f" ± {law.std() / math.sqrt(size - 1):,.4f} (standard error)" if size > 1 else ""
+        yield _summary(title, n, law, error) + "\n"
+        return
+    opening = _json(n, law, size=size, seed=seed, lengths=[]).removesuffix("]}")
+    head, separator, tail = ("length\n", "\n", "\n") if style == "csv" else (opening, ", ", "]}\n")
+    for start in range(0, size, _LENGTHS_PER_PIECE):
+        yield separator if start else head
+        yield separator.join(map(str, lengths[start : start + _LENGTHS_PER_PIECE].tolist()))
+    yield tail
+
+
+def save_plot(law: Law, title: str, path: Path) -> None:
+    """Save a law's bar chart in the format that the path's ending names."""
+    from zeck.figures.laws import law_plot
+    from zeck.figures.style import render
+
+    write_atomically(path, render(law_plot(law, title=title), path.suffix[1:].lower()))
+
+
+def _json(n: int, law: Law, **more: Any) -> str:
+    moments = {name: None if math.isnan(value) else value for name, value in asdict(law.moments()).items()}
+    shortest, longest = law.support()
+    return json.dumps(
+        {"n": n, "measure": law.measure, "shortest": shortest, "longest": longest, **moments, **more}
+    )
+
+
+def _summary(title: str, n: int, law: Law, error: str = "") -> str:
+    moments = law.moments()
+    rows = {
+        "lengths": "{:,} to {:,}".format(*law.support()),
+        "mean": f"{moments.mean:,.4f}{error}",
+        "variance": f"{moments.var:,.4f}",
+        "skewness": f"{moments.skew:.4f}" if moments.var else "undefined",
+        "excess kurtosis": f"{moments.kurtosis:.4f}" if moments.var else "undefined",
+        "mean splits / N": f"{(moments.mean - shortest_length(n)) / n:.6f}",
+        "Player 1 wins": f"{law.mod(2)[1]:.6f}",
+    }
+    return "\n".join([title, *(f"  {name:<17}{value}" for name, value in rows.items())])

@@ -1,0 +1,241 @@
+"""The plain solver. It works for any ruleset, and the compiled kernels are tested against it."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeck.probability.law import Law
+from zeck.support.checks import measure_name, whole_number
+from zeck.support.memory import require_memory
+from zeck.support.progress import Progress, watch
+from zeck.support.seeds import Seed, python_random
+
+from .explore import explore
+from .laws import exact_law, float_law
+from .ruleset import P, Ruleset
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+T = TypeVar("T")
+_MAX_POSITIONS = 1_000_000
+
+
+class _Start:
+    """The default position. None will not do, since a ruleset may use it as a position."""
+
+    def __repr__(self) -> str:
+        return "start"
+
+
+_START: Any = _Start()
+
+
+def mex(values: Iterable[int]) -> int:
+    """The least non-negative integer that is not among the values."""
+    seen = set(values)
+    return next(value for value in range(len(seen) + 1) if value not in seen)
+
+
+def solve(ruleset: Ruleset[P], max_positions: int = _MAX_POSITIONS) -> "Solution[P]":
+    """Visit every position of a ruleset, and return a :class:`Solution` to ask questions of.
+
+    A cycle, an unhashable position or more than ``max_positions`` positions is an error.
+
+    >>> take_1_or_2 = Ruleset(10, lambda heap: {take: heap - take for take in (1, 2) if take <= heap})
+    >>> solution = solve(take_1_or_2)
+    >>> solution.winner(), solution.winning_moves(), solution.count_games()
+    (1, [1], 89)
+    """
+    if not isinstance(ruleset, Ruleset):
+        raise TypeError(f"solve takes a zeck.Ruleset(start, moves), not {ruleset!r}")
+    return Solution(ruleset, *explore(ruleset, whole_number(max_positions, "max_positions")))
+
+
+def lost_starts(
+    moves: Callable[[P], Mapping[Any, P]], starts: Iterable[P], max_positions: int = _MAX_POSITIONS
+) -> list[P]:
+    """Those of many starts that the first player loses, from one search that they all share.
+
+    >>> lost_starts(lambda heap: {take: heap - take for take in (1, 2) if take <= heap}, range(10))
+    [0, 3, 6, 9]
+    """
+    menu, choices = object(), dict(enumerate(starts))
+    solution = solve(
+        Ruleset[Any](menu, lambda position: choices if position is menu else moves(position)), max_positions
+    )
+    return [choices[choice] for choice in solution.winning_moves()]
+
+
+class Solution(Generic[P]):
+    """A solved ruleset. Where a method takes a position, the default is the start."""
+
+    def __init__(self, ruleset: Ruleset[P], numbers: dict[P, int], children: list[tuple[int, ...]]) -> None:
+        #: The rules that were solved.
+        self.ruleset = ruleset
+        #: Every position that play can reach. Moves lead to earlier ones, so the start is last.
+        self.positions = list(numbers)
+        self._numbers = numbers
+        self._children = children
+
+    def winner(self) -> int:
+        """The player, 1 or 2, who can force a win."""
+        return 2 if self.is_lost() else 1
+
+    def grundy(self, position: P = _START) -> int:
+        """The Grundy value: the least value that no move leads to."""
+        return self._grundy[self._number(position)]
+
+    def is_lost(self, position: P = _START) -> bool:
+        """Whether the player to move loses against perfect play."""
+        return self.grundy(position) == 0
+
+    def winning_moves(self, position: P = _START) -> list[Any]:
+        """The moves that leave the opponent lost."""
+        return [move for move, child in self._edges(self._number(position)) if self._grundy[child] == 0]
+
+    def shortest_length(self, position: P = _START) -> int:
+        """The fewest moves in which play can end."""
+        return self._shortest[self._number(position)]
+
+    def longest_length(self, position: P = _START) -> int:
+        """The most moves that play can last."""
+        return self._longest[self._number(position)]
+
+    def shortest_game(self) -> list[Any]:
+        """The moves of one shortest game."""
+        return self._names(self._walk(lambda children: int(np.argmin([self._shortest[c] for c in children]))))
+
+    def longest_game(self) -> list[Any]:
+        """The moves of one longest game."""
+        return self._names(self._walk(lambda children: int(np.argmax([self._longest[c] for c in children]))))
+
+    def count_games(self, position: P = _START) -> int:
+        """The number of complete games."""
+        return self._games[self._number(position)]
+
+    def count_shortest_games(self) -> int:
+        """The number of games of the shortest length."""
+
+        def best(children: list[tuple[int, int]]) -> tuple[int, int]:
+            least = min(length for length, _ in children)
+            return least + 1, sum(count for length, count in children if length == least)
+
+        return self._fold((0, 1), best)[-1][1]
+
+    def length_law(self, measure: str = "random", exact: bool = False) -> Law:
+        """The law of the length under ``"random"`` play or ``"uniform"`` over games."""
+        return (exact_law if exact else float_law)(self._children, measure_name(measure))
+
+    def chance_against_random(self, position: P = _START, *, moving: bool = True) -> Fraction:
+        """The best chance of beating an opponent who plays at random, for the player to move or the other."""
+
+        def chances(children: list[tuple[Fraction, Fraction]]) -> tuple[Fraction, Fraction]:
+            to_move, waiting = zip(*children, strict=True)
+            return max(waiting), Fraction(sum(to_move)) / len(children)
+
+        return self._fold((Fraction(0), Fraction(1)), chances)[self._number(position)][not moving]
+
+    def sample_game(self, measure: str = "random", rng: Seed = None) -> list[Any]:
+        """The moves of one game drawn from the measure."""
+        return self._names(self._walk(self._chooser(measure, rng)))
+
+    def sample_lengths(self, size: int, measure: str = "random", rng: Seed = None) -> NDArray[np.int64]:
+        """The lengths of ``size`` independent games."""
+        size, choose = whole_number(size, "size", 0), self._chooser(measure, rng)
+        require_memory(8 * size, "this sample", "draw fewer games")
+        lengths = np.empty(size, np.int64)
+        with Progress("Sampling", size, "games") as bar:
+            for game in range(size):
+                lengths[game] = len(self._walk(choose))
+                bar.update()
+        return lengths
+
+    def games(self) -> Iterator[list[Any]]:
+        """The moves of every complete game, one game at a time. There are ``count_games()`` of them."""
+        stack: list[tuple[int, list[Any]]] = [(self._number(_START), [])]
+        while stack:
+            number, moves = stack.pop()
+            if not self._children[number]:
+                yield moves
+            stack += [(child, [*moves, move]) for move, child in reversed(self._edges(number))]
+
+    def graph(self) -> "nx.MultiDiGraph":
+        """The game graph. Nodes are positions with ``label`` and ``grundy``; edge keys are moves."""
+        import networkx as nx
+
+        graph = nx.MultiDiGraph()
+        for number, position in enumerate(self.positions):
+            graph.add_node(position, label=self.ruleset.describe(position), grundy=self._grundy[number])
+            for move, child in self._edges(number):
+                graph.add_edge(position, self.positions[child], key=move)
+        return graph
+
+    def __repr__(self) -> str:
+        return f"<Solution: {len(self.positions):,} positions, Player {self.winner()} wins>"
+
+    def _fold(self, at_the_end: T, from_children: Callable[[list[T]], T]) -> list[T]:
+        """Give every position a value made from the values of its children."""
+        values: list[T] = []
+        for children in watch(self._children, "Solving", len(self._children), "positions"):
+            values.append(from_children([values[c] for c in children]) if children else at_the_end)
+        return values
+
+    @cached_property
+    def _grundy(self) -> list[int]:
+        return self._fold(0, mex)
+
+    @cached_property
+    def _shortest(self) -> list[int]:
+        return self._fold(0, lambda lengths: 1 + min(lengths))
+
+    @cached_property
+    def _longest(self) -> list[int]:
+        return self._fold(0, lambda lengths: 1 + max(lengths))
+
+    @cached_property
+    def _games(self) -> list[int]:
+        bits = self._fold(0.0, lambda logs: max(logs) + math.log2(len(logs)))
+        require_memory(int(sum(bits) / 7), "counting these games", "use a smaller start")
+        return self._fold(1, sum)
+
+    def _number(self, position: P) -> int:
+        if position is _START:
+            return len(self.positions) - 1
+        if position not in self._numbers:
+            raise ValueError(f"{position!r} is not a position that play can reach from the start")
+        return self._numbers[position]
+
+    def _edges(self, number: int) -> list[tuple[Any, int]]:
+        moves = self.ruleset.moves(self.positions[number])
+        return [(move, self._numbers[child]) for move, child in moves.items()]
+
+    def _walk(self, choose: Callable[[tuple[int, ...]], int]) -> list[tuple[int, int]]:
+        """Play from the start, noting each position and the slot of the move chosen there."""
+        number, steps = self._number(_START), []
+        while children := self._children[number]:
+            slot = choose(children)
+            steps.append((number, slot))
+            number = children[slot]
+        return steps
+
+    def _names(self, steps: list[tuple[int, int]]) -> list[Any]:
+        return [self._edges(number)[slot][0] for number, slot in steps]
+
+    def _chooser(self, measure: str, rng: Seed) -> Callable[[tuple[int, ...]], int]:
+        source = python_random(rng)
+        if measure_name(measure) == "random":
+            return lambda children: source.randrange(len(children))
+
+        def by_count(children: tuple[int, ...]) -> int:
+            ends = list(accumulate(self._games[child] for child in children))
+            return bisect_right(ends, source.randrange(ends[-1]))
+
+        return by_count

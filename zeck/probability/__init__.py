@@ -1,0 +1,1 @@
+"""Laws on the whole numbers, their moments, and their distance from the normal law."""

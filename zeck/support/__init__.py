@@ -1,0 +1,1 @@
+"""What every layer uses: checks, memory, progress, seeds, threads, clusters, files and compilation."""
