@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, gmres, splu
 
 from zeck.classic.fibonacci import fib
-from zeck.classic.lengths import level
+from zeck.classic.lengths import piece_level
 from zeck.classic.rules import Move, combine, split
 
 # A state packs the heights of bins 2, 3, ... into this many bits each. High bins are never tall.
@@ -41,7 +42,6 @@ class _Rules:
             [[m.gives.count(k) - m.takes.count(k) for m in self.moves] for k in range(1, bins + 1)]
         )
         self.ones_used, self.steps = -changes[0], (changes[1:] << self.shifts).sum(axis=0)
-        self.gains = [1 if move.is_split else move.k for move in self.moves]
 
     def heights(self, states: NDArray[np.int64]) -> NDArray[np.int64]:
         """Rows of heights for bins 1..K."""
@@ -54,7 +54,7 @@ class _Rules:
 
     def levels(self, states: NDArray[np.int64]) -> NDArray[np.int64]:
         """The level, which every move raises unless a piece vanishes."""
-        return np.array([level([0] * k + [1]) for k in range(self.bins)]) @ self.heights(states)
+        return np.array([piece_level(k + 1) for k in range(self.bins)]) @ self.heights(states)
 
 
 def _likely_states(rules: _Rules, cutoff: float) -> NDArray[np.int64]:
@@ -70,9 +70,62 @@ def _likely_states(rules: _Rules, cutoff: float) -> NDArray[np.int64]:
         states, legal = states[likely], rules.legal(states[likely])
         shares = mass[likely] / legal.sum(axis=0)
         visited.append(states)
-        for where, change, gain in zip(legal, rules.steps, rules.gains, strict=True):
-            arriving[step + gain].append((states[where] + change, shares[where]))
+        for where, change, move in zip(legal, rules.steps, rules.moves, strict=True):
+            arriving[step + move.gain].append((states[where] + change, shares[where]))
     return np.unique(np.concatenate(visited))
+
+
+class _Transitions(NamedTuple):
+    """Every move between the states that are kept, which are numbered in order of level."""
+
+    states: int
+    move: NDArray[np.int64]
+    source: NDArray[np.int64]
+    target: NDArray[np.int64]
+    chance: NDArray[np.float64]
+
+
+def _transitions(rules: _Rules, states: NDArray[np.int64]) -> _Transitions:
+    """Moves to a dropped state are dropped too, and then any state left with no move."""
+    move, source = np.nonzero(rules.legal(states))
+    children = states[source] + rules.steps[move]
+    target = states.searchsorted(children) % len(states)
+    move, source, target = (column[states[target] == children] for column in (move, source, target))
+    choices = np.bincount(source, minlength=len(states))
+    if not choices.all():
+        return _transitions(rules, states[choices > 0])
+    rank = rules.levels(states).argsort(kind="stable").argsort()
+    return _Transitions(len(states), move, rank[source], rank[target], 1 / choices[source])
+
+
+class _Laps:
+    """The chain's two linear systems.
+
+    In order of level the chain runs forward, except when a piece vanishes and a new lap starts. So one
+    triangular solve plays a whole lap, and GMRES needs only a few of them.
+    """
+
+    def __init__(self, chain: _Transitions) -> None:
+        size, _, source, target, chance = self._chain = chain
+        forward, self._back = (
+            sparse.csc_array((chance[part], (source[part], target[part])), (size, size))
+            for part in (source < target, source >= target)
+        )
+        unplayed = sparse.eye_array(size, format="csc") - forward
+        self._lap = splu(unplayed, "NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1)
+        even = np.full(size, 1 / size)
+        # The law of the state in which a lap starts is the one that a lap leaves unchanged.
+        self._entries = _solve(lambda x: x - self._back.T @ self._lap.solve(x, "T") + even * x.sum(), even)
+
+    def flow(self) -> NDArray[np.float64]:
+        """How often each transition is made in a lap."""
+        return self._lap.solve(self._entries, "T")[self._chain.source] * self._chain.chance
+
+    def value(self, reward: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The Poisson equation: from each state, the total to come of a reward that averages zero."""
+        size, _, source, _, chance = self._chain
+        per_lap = self._lap.solve(np.bincount(source, chance * reward, size))
+        return _solve(lambda x: x - self._lap.solve(self._back @ x) + self._entries @ x, per_lap)
 
 
 def truncated_chain(bins: int, cutoff: float) -> Truncation:
@@ -83,42 +136,21 @@ def truncated_chain(bins: int, cutoff: float) -> Truncation:
     of order φ^−K from the combines that the vanished pieces never make.
     """
     rules = _Rules(bins)
-    states = _likely_states(rules, cutoff)
-    # Moves to a dropped state are dropped too, and then any state left with no move.
-    while True:
-        move, source = np.nonzero(rules.legal(states))
-        children = states[source] + rules.steps[move]
-        target = states.searchsorted(children) % len(states)
-        move, source, target = (column[states[target] == children] for column in (move, source, target))
-        choices = np.bincount(source, minlength=len(states))
-        if choices.all():
-            break
-        states = states[choices > 0]
-    rank = rules.levels(states).argsort(kind="stable").argsort()
-    chance, source, target = 1 / choices[source], rank[source], rank[target]
+    chain = _transitions(rules, _likely_states(rules, cutoff))
+    laps = _Laps(chain)
+    is_split = np.array([move.is_split for move in rules.moves])[chain.move]
+    ones_used = rules.ones_used[chain.move]
 
-    # In order of level the chain runs forward, except when a piece vanishes and a new lap starts.
-    # So one triangular solve plays a whole lap, and GMRES needs only a few of them.
-    size, onward = len(states), source < target
-    forward, back = (
-        sparse.csc_array((chance[m], (source[m], target[m])), (size, size)) for m in (onward, ~onward)
-    )
-    lap = splu(
-        sparse.eye_array(size, format="csc") - forward, "NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1
-    )
-    even = np.full(size, 1 / size)
-    entries = _solve(lambda x: x - back.T @ lap.solve(x, "T") + even * x.sum(), even)
-    flow = lap.solve(entries, "T")[source] * chance
-
-    is_split = np.array([m.is_split for m in rules.moves])[move]
-    flow /= flow @ rules.ones_used[move]
+    flow = laps.flow()
+    flow /= flow @ ones_used
     mean = flow[is_split].sum()
-    reward = is_split - mean * rules.ones_used[move]
-    per_lap = lap.solve(np.bincount(source, chance * reward, size))
-    value = _solve(lambda x: x - lap.solve(back @ x) + entries @ x, per_lap)
-    var = flow @ (reward + value[target] - value[source]) ** 2
-    frequencies = dict(zip(rules.moves, np.bincount(move, flow, len(rules.moves)).tolist(), strict=True))
-    return Truncation(bins, size, float(mean), float(var), frequencies)
+    reward = is_split - mean * ones_used
+    value = laps.value(reward)
+    var = flow @ (reward + value[chain.target] - value[chain.source]) ** 2
+    frequencies = np.bincount(chain.move, flow, len(rules.moves)).tolist()
+    return Truncation(
+        bins, chain.states, float(mean), float(var), dict(zip(rules.moves, frequencies, strict=True))
+    )
 
 
 def _solve(

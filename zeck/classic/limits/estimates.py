@@ -38,7 +38,7 @@ def limit_constants(measure: str = "random", bins: int = 13) -> LimitConstants:
     Each error is the change from one bin fewer, plus the change from dropping more of the rare states.
     For the uniform measure they come from a heuristic that maximises entropy.
 
-    >>> round(limit_constants("uniform").mean, 5)
+    >>> round(zeck.limit_constants("uniform").mean, 5)
     1.41533
     """
     bins = bounded(bins, "bins", 9, MOST_BINS)
