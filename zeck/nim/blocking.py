@@ -6,6 +6,7 @@ forbid up to p − 1 of the options with i = j.
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
@@ -45,17 +46,17 @@ def blocking_wythoff(
         raise ValueError(f"at most p − 1 = {p - 1} takes may be forbidden, not {len(forbidden)}")
     if math.comb(min(a, b), min(p - 1, min(a, b) // 2)) > 1000:
         raise ValueError("there are too many ways to forbid on piles this large; use blocking_lost_by_search")
+    return Ruleset(Blocked(a, b, forbidden), partial(_moves, p, m))
 
-    def moves(now: Blocked) -> dict[tuple[int, int, tuple[int, ...]], Blocked]:
-        options = {}
-        for i, j in _takes(now.a, now.b, m):
-            if i != j or i not in now.forbidden:
-                shorter = min(now.a - i, now.b - j)
-                for denied in combinations(range(1, shorter + 1), min(p - 1, shorter)):
-                    options[i, j, denied] = Blocked(now.a - i, now.b - j, denied)
-        return options
 
-    return Ruleset(Blocked(a, b, forbidden), moves)
+def _moves(p: int, m: int, now: Blocked) -> dict[tuple[int, int, tuple[int, ...]], Blocked]:
+    options = {}
+    for i, j in _takes(now.a, now.b, m):
+        if i != j or i not in now.forbidden:
+            shorter = min(now.a - i, now.b - j)
+            for denied in combinations(range(1, shorter + 1), min(p - 1, shorter)):
+                options[i, j, denied] = Blocked(now.a - i, now.b - j, denied)
+    return options
 
 
 def blocking_lost_by_search(p: int, m: int, largest: int) -> list[tuple[int, int]]:
@@ -64,7 +65,7 @@ def blocking_lost_by_search(p: int, m: int, largest: int) -> list[tuple[int, int
     The opponent forbids the best options, so a position is lost when its only good takes are equal ones,
     and there are fewer than p of them.
 
-    >>> blocking_lost_by_search(2, 1, 9)
+    >>> nim.blocking_lost_by_search(2, 1, 9)
     [(0, 0), (1, 1), (2, 3), (4, 5), (6, 8), (7, 9)]
     """
     p, m = whole_number(p, "p"), whole_number(m, "m")

@@ -1,6 +1,7 @@
 """Fibonacci Nim with any factor: take at most ``factor`` times the last take, and not everything at first."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from zeck.games.ruleset import Ruleset
@@ -22,20 +23,19 @@ def fibonacci_nim(heap: int, factor: int = 2) -> Ruleset[Heap]:
     """The game on one heap. A move is the number of counters taken."""
     heap = bounded(heap, "heap", 1, 1000, "fibonacci_losing_heaps decides any heap")
     factor = whole_number(factor, "factor")
+    return Ruleset(Heap(heap, heap - 1), partial(_moves, factor))
 
-    def moves(now: Heap) -> dict[int, Heap]:
-        return {
-            take: Heap(now.size - take, min(factor * take, now.size - take))
-            for take in range(1, now.limit + 1)
-        }
 
-    return Ruleset(Heap(heap, heap - 1), moves)
+def _moves(factor: int, now: Heap) -> dict[int, Heap]:
+    return {
+        take: Heap(now.size - take, min(factor * take, now.size - take)) for take in range(1, now.limit + 1)
+    }
 
 
 def fibonacci_lost_by_search(factor: int, largest: int) -> list[int]:
     """The heaps up to ``largest`` that the opener loses, from the plain solver.
 
-    >>> fibonacci_lost_by_search(2, 20)
+    >>> nim.fibonacci_lost_by_search(2, 20)
     [1, 2, 3, 5, 8, 13]
     """
     rules = fibonacci_nim(largest, factor)
@@ -46,7 +46,7 @@ def fibonacci_lost_by_search(factor: int, largest: int) -> list[int]:
 def fibonacci_losing_heaps(factor: int, count: int) -> list[int]:
     """The first lost heaps, by the fast rule: after H comes H + h, for the least lost h with factor·h ≥ H.
 
-    >>> fibonacci_losing_heaps(3, 8)
+    >>> nim.fibonacci_losing_heaps(3, 8)
     [1, 2, 3, 4, 6, 8, 11, 15]
     """
     factor, count = whole_number(factor, "factor"), bounded(count, "count", 0, 100_000)
@@ -61,7 +61,7 @@ def fibonacci_losing_heaps(factor: int, count: int) -> list[int]:
 def recurrence_lag(heaps: Sequence[int]) -> int:
     """The d for which H_n = H_(n−1) + H_(n−d) throughout the second half of these heaps.
 
-    >>> recurrence_lag(fibonacci_losing_heaps(6, 100))
+    >>> nim.recurrence_lag(nim.fibonacci_losing_heaps(6, 100))
     11
     """
     half = len(heaps) // 2

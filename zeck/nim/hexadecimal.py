@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,18 +55,22 @@ def hexadecimal_game(code: str, heap: int) -> Ruleset[Heaps]:
     """The game from one heap. A position is the heaps in ascending order, and a move reads ``"7→1+4"``."""
     digits = code_digits(code)
     heap = bounded(heap, "heap", 0, 100, "hexadecimal_grundy decides larger heaps")
+    return Ruleset((heap,) if heap else (), partial(_moves, digits), _label)
 
-    def moves(now: Heaps) -> dict[str, Heaps]:
-        return {
-            f"{size}→{'+'.join(map(str, cut)) or 0}": tuple(sorted(now[:i] + now[i + 1 :] + cut))
-            for i, size in enumerate(now)
-            for take, digit in enumerate(digits[:size], start=1)
-            for pieces in range(4)
-            if digit >> pieces & 1
-            for cut in _cuts(size - take, pieces)
-        }
 
-    return Ruleset((heap,) if heap else (), moves, lambda heaps: " + ".join(map(str, heaps)) or "0")
+def _label(heaps: Heaps) -> str:
+    return " + ".join(map(str, heaps)) or "0"
+
+
+def _moves(digits: list[int], now: Heaps) -> dict[str, Heaps]:
+    return {
+        f"{size}→{'+'.join(map(str, cut)) or 0}": tuple(sorted(now[:i] + now[i + 1 :] + cut))
+        for i, size in enumerate(now)
+        for take, digit in enumerate(digits[:size], start=1)
+        for pieces in range(4)
+        if digit >> pieces & 1
+        for cut in _cuts(size - take, pieces)
+    }
 
 
 @kernel
@@ -83,7 +88,7 @@ def _mark_options(values: NDArray[Any], rest: int, digit: int, seen: NDArray[Any
 def hexadecimal_grundy(code: str, largest: int) -> list[int]:
     """The Grundy values of the heaps 0 to ``largest``, which may be up to 10,000.
 
-    >>> hexadecimal_grundy("0.77", 8)  # Kayles
+    >>> nim.hexadecimal_grundy("0.77", 8)  # Kayles
     [0, 1, 2, 3, 1, 4, 3, 2, 1]
     """
     digits, largest = code_digits(code), bounded(largest, "largest", 0, 10_000)
@@ -104,7 +109,7 @@ def observed_period(values: Sequence[int]) -> Period | None:
 
     This is an observation, and no proof that the pattern goes on.
 
-    >>> observed_period(hexadecimal_grundy("3F0", 100))
+    >>> nim.observed_period(nim.hexadecimal_grundy("3F0", 100))
     Period(period=6, saltus=3, start=0)
     """
     row = np.asarray(values, np.int64)

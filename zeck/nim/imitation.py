@@ -1,5 +1,6 @@
 """Imitation Nim (Larsson, arXiv:0710.3632): two-pile Nim in which copying the opponent is rationed."""
 
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -31,21 +32,21 @@ def imitation_nim(a: int, b: int, p: int = 1, m: int = 1) -> Ruleset[Piles]:
         bounded(pile, "a pile", 0, 100, "imitation_losing_starts reaches further") for pile in (a, b)
     )
     p, m = whole_number(p, "p"), whole_number(m, "m")
+    return Ruleset(Piles(*piles), partial(_moves, p, m))
 
-    def moves(now: Piles) -> dict[str, Piles]:
-        options = {
-            f"short-{take}": Piles(now.short - take, now.long, take, now.other_run)
-            for take in range(1, now.short + 1)
-        }
-        # Of two equal piles, either counts as the shorter.
-        for take in range(1, now.long + 1 if now.long > now.short else 1):
-            run = now.own_run + 1 if 0 < now.taken <= take < now.taken + m else 0
-            if run < p:
-                short, long = sorted((now.short, now.long - take))
-                options[f"long-{take}"] = Piles(short, long, 0, now.other_run, run)
-        return options
 
-    return Ruleset(Piles(*piles), moves)
+def _moves(p: int, m: int, now: Piles) -> dict[str, Piles]:
+    options = {
+        f"short-{take}": Piles(now.short - take, now.long, take, now.other_run)
+        for take in range(1, now.short + 1)
+    }
+    # Of two equal piles, either counts as the shorter.
+    for take in range(1, now.long + 1 if now.long > now.short else 1):
+        run = now.own_run + 1 if 0 < now.taken <= take < now.taken + m else 0
+        if run < p:
+            short, long = sorted((now.short, now.long - take))
+            options[f"long-{take}"] = Piles(short, long, 0, now.other_run, run)
+    return options
 
 
 def imitation_lost_by_search(p: int, m: int, largest: int) -> list[tuple[int, int]]:
@@ -58,7 +59,7 @@ def imitation_lost_by_search(p: int, m: int, largest: int) -> list[tuple[int, in
 def imitation_losing_starts(p: int, m: int, count: int) -> list[tuple[int, int]]:
     """The first lost starts, by the formula a_n = mex{a_i, b_i : i < n} and b_n = a_n + m⌊n/p⌋.
 
-    >>> imitation_losing_starts(1, 1, 5)
+    >>> nim.imitation_losing_starts(1, 1, 5)
     [(0, 0), (1, 2), (3, 5), (4, 7), (6, 10)]
     """
     p, m = whole_number(p, "p"), whole_number(m, "m")

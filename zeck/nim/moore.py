@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from itertools import combinations, product
 
 import pandas as pd
@@ -26,21 +27,21 @@ def moore_nim(heaps: Iterable[int], cap: int, k: int) -> Ruleset[Heaps]:
         raise ValueError(
             f"the start would have over {_MOST_MOVES:,} moves; use fewer heaps, or a smaller cap or k"
         )
+    return Ruleset(start, partial(_moves, cap, counts))
 
-    def moves(now: Heaps) -> dict[Heaps, Heaps]:
-        options: dict[Heaps, Heaps] = {}
-        for chosen in (chosen for count in counts for chosen in combinations(range(len(now)), count)):
-            left = [range(max(size - cap, 0), size) if i in chosen else (size,) for i, size in enumerate(now)]
-            options |= {(after := tuple(sorted(sizes))): after for sizes in product(*left)}
-        return options
 
-    return Ruleset(start, moves)
+def _moves(cap: int, counts: range, now: Heaps) -> dict[Heaps, Heaps]:
+    options: dict[Heaps, Heaps] = {}
+    for chosen in (chosen for count in counts for chosen in combinations(range(len(now)), count)):
+        left = [range(max(size - cap, 0), size) if i in chosen else (size,) for i, size in enumerate(now)]
+        options |= {(after := tuple(sorted(sizes))): after for sizes in product(*left)}
+    return options
 
 
 def residue_rule(heaps: Iterable[int], cap: int, k: int) -> bool:
     """The tempting guess at "lost": reduced mod cap + 1, every binary column sums to 0 mod k + 1.
 
-    >>> residue_rule([0, 0, 1, 1, 1], 1, 2)
+    >>> nim.residue_rule([0, 0, 1, 1, 1], 1, 2)
     True
     """
     cap, k = whole_number(cap, "cap"), whole_number(k, "k")

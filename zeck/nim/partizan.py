@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import pycgt
 from pycgt.game import _geq_cache
@@ -11,8 +12,7 @@ from zeck.support.checks import bounded, one_of, whole_number
 from zeck.support.progress import Progress
 
 _LARGEST_HEAP = 250
-# pycgt recurses, a few frames for each day of a birthday, whenever a value is made, compared or printed.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 16 * _LARGEST_HEAP))
+_FRAMES_PER_DAY = 16  # pycgt recurses whenever a value is made, compared or printed
 
 
 def _amounts(amounts: Iterable[int], owner: str) -> list[int]:
@@ -31,22 +31,24 @@ def partizan_subtraction(
 ) -> Ruleset[tuple[int, str]]:
     """The game as a ruleset. A position is the heap and whose turn it is."""
     lists = {"left": _amounts(left, "Left"), "right": _amounts(right, "Right")}
+    return Ruleset(
+        (whole_number(heap, "heap", 0), one_of(first, list(lists), "first")), partial(_moves, lists)
+    )
 
-    def moves(now: tuple[int, str]) -> dict[int, tuple[int, str]]:
-        size, player = now
-        return {
-            take: (size - take, "right" if player == "left" else "left")
-            for take in lists[player]
-            if take <= size
-        }
 
-    return Ruleset((whole_number(heap, "heap", 0), one_of(first, list(lists), "first")), moves)
+def _moves(lists: dict[str, list[int]], now: tuple[int, str]) -> dict[int, tuple[int, str]]:
+    size, player = now
+    return {
+        take: (size - take, "right" if player == "left" else "left") for take in lists[player] if take <= size
+    }
 
 
 def _values(left: list[int], right: list[int], largest: int) -> Iterator[pycgt.Game]:
     heaps = range(bounded(largest, "largest", 0, _LARGEST_HEAP) + 1)
     values: list[pycgt.Game] = []
-    _geq_cache.clear()  # pycgt keeps every comparison for ever, which is gigabytes over a census
+    # Only deep values need more than Python's default, and they go on needing it after they are returned.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_DAY * len(heaps)))
+    _geq_cache.clear()  # pycgt keeps every comparison for ever, a megabyte a game, and has no public reset
     with Progress("Canonical forms", len(heaps), "heaps") as bar:
         for n in heaps:
             values.append(
@@ -59,7 +61,7 @@ def _values(left: list[int], right: list[int], largest: int) -> Iterator[pycgt.G
 def partizan_values(left: Iterable[int], right: Iterable[int], largest: int) -> list[pycgt.Game]:
     """The canonical values of the heaps 0 to ``largest``, which may be up to 250.
 
-    >>> [str(value) for value in partizan_values([1], [2], 3)]
+    >>> [str(value) for value in nim.partizan_values([1], [2], 3)]
     ['0', '1', '{1|0}', '0']
     """
     return list(_values(_amounts(left, "Left"), _amounts(right, "Right"), largest))
@@ -72,7 +74,7 @@ def partizan_period(
 
     Each value is fixed by the max(L ∪ R) before it, so a window of that many which recurs proves the period.
 
-    >>> partizan_period([1], [2])
+    >>> nim.partizan_period([1], [2])
     (0, 3)
     """
     left, right = _amounts(left, "Left"), _amounts(right, "Right")
