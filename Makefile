@@ -27,6 +27,7 @@ lint: $(DEVELOPER)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
 
 benchmark: $(READER)
 	"$(BIN)/python" benchmarks/speedups.py
