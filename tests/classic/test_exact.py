@@ -25,7 +25,7 @@ def test_positions_are_oeis_a003107(solved):
         assert (
             len(solved(n).positions)
             == zeck.count_positions(n)
-            == backward_pass.BackwardPass(n, "").sizes.sum()
+            == backward_pass.BackwardPass(zeck.Position.start(n), "").sizes.sum()
             == count
         )
 
@@ -133,7 +133,7 @@ def test_threads_change_no_digit(monkeypatch, threads):
 
 def test_rows_are_wide_enough_for_every_position(solved):
     for n in (20, 33, 34, 47):
-        bound = backward_pass.BackwardPass(n, "").moves_left()
+        bound = backward_pass.BackwardPass(zeck.Position.start(n), "").moves_left()
         assert all(solved(n).longest_length(p) <= bound[sum(p.heights)] for p in solved(n).positions)
 
 

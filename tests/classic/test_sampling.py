@@ -13,7 +13,7 @@ from zeck import ordered
 from zeck.classic import sampling
 from zeck.classic.kernels import random_play, uniform_play
 from zeck.classic.kernels.backward_pass import BackwardPass
-from zeck.support import parallel
+from zeck.support import block_sampler
 from zeck.support.checks import MEASURES
 
 
@@ -44,7 +44,11 @@ def test_each_whole_game_has_its_own_chance(all_games, measure):
 
 def test_uniform_sampling_is_exact_however_coarse_the_weights(all_games):
     # With six binary digits, any rounding that was not made good would bias the games by several per cent.
-    sweep, rng, record = BackwardPass(8, ""), np.random.default_rng(1), np.empty(20, np.uint8)
+    sweep, rng, record = (
+        BackwardPass(zeck.Position.start(8), ""),
+        np.random.default_rng(1),
+        np.empty(20, np.uint8),
+    )
     weights = uniform_play.weigh(sweep, digits=6)
     seen = Counter(record[: uniform_play.walk(weights, rng, record, 6)].tobytes() for _ in range(150_000))
     assert len(seen) == len(all_games(8)) and stats.chisquare(list(seen.values())).pvalue > 1e-3
@@ -66,8 +70,7 @@ def plain_move(position, chance):
 )
 def test_the_packed_sampler_plays_as_the_plain_rules_do(heights):
     """Tall stacks and high bins are rare from the start, so begin among them, and replay the same draws."""
-    game, record = random_play.new_game(0), np.empty(5000, np.uint8)
-    game[1 : len(heights) + 1] = heights
+    game, record = random_play.new_game(heights), np.empty(5000, np.uint8)
     played = random_play.play(game, np.random.default_rng(1), random_play.menu(), 5000, record)
     position, draws = zeck.Position(heights), np.random.default_rng(1)
     for code in record[:played].tolist():
@@ -78,7 +81,9 @@ def test_the_packed_sampler_plays_as_the_plain_rules_do(heights):
 
 def test_games_played_side_by_side_follow_the_plain_rules():
     lengths, expected, draws = np.empty(4, np.int64), [], np.random.default_rng(1)
-    random_play.play_games(3000, np.random.default_rng(1), random_play.menu(), lengths)
+    random_play.play_games(
+        random_play.new_game([3000]), random_play.menu(), np.random.default_rng(1), lengths
+    )
     for _ in range(2):
         positions, counts = [zeck.Position.start(3000)] * 2, np.zeros(2, int)
         while any(moves := [plain_move(position, draws.random()) for position in positions]):
@@ -109,7 +114,7 @@ def test_a_seed_fixes_the_sample_whatever_the_threads(monkeypatch, sample):
     expected = sample(rng=5)
     assert expected.dtype == np.int64 and not np.array_equal(expected, sample(rng=6))
     for threads in (1, 3):
-        monkeypatch.setattr(parallel, "thread_count", lambda threads=threads: threads)
+        monkeypatch.setattr(block_sampler, "thread_count", lambda threads=threads: threads)
         assert np.array_equal(sample(rng=np.random.default_rng(5)), expected)
 
 

@@ -8,37 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zeck
-from zeck import Ruleset, nim, ordered
-from zeck.games import explore
-
-RULESETS = {
-    "zeckendorf": zeck.zeckendorf_game(12),
-    "ordered": ordered.ruleset(7),
-    "fibonacci": nim.fibonacci_nim(14, 3),
-    "imitation": nim.imitation_nim(4, 6, 2, 2),
-    "blocking": nim.blocking_wythoff(3, 4, 2, 1),
-    "moore": nim.moore_nim([2, 3, 3], 2, 2),
-    "partizan": nim.partizan_subtraction(14, [1, 2], [1, 3]),
-    "hexadecimal": nim.hexadecimal_game("0.3F0", 9),
-}
+from zeck import Ruleset
+from zeck.support import memory
 
 
 def subtraction(heap, takes):
     return Ruleset(heap, lambda heap: {take: heap - take for take in takes if take <= heap})
-
-
-@pytest.mark.parametrize("rules", RULESETS.values(), ids=RULESETS)
-@pytest.mark.parametrize("measure", ["random", "uniform"])
-def test_every_game_plays_out_as_its_law_says(fits, rules, measure):
-    solution = zeck.solve(rules)
-    law = solution.length_law(measure)
-    assert fits(solution.sample_lengths(4000, measure, rng=1), law)
-    assert law.support() == (len(solution.shortest_game()), len(solution.longest_game()))
-    for moves in (solution.sample_game(measure, rng=1), solution.shortest_game(), solution.longest_game()):
-        position = rules.start
-        for move in moves:
-            position = rules.moves(position)[move]
-        assert not rules.moves(position)
 
 
 @given(st.lists(st.integers(0, 5), min_size=1, max_size=3))
@@ -128,8 +103,8 @@ def test_a_few_huge_positions_are_stopped_before_they_eat_the_memory(monkeypatch
         assert sum(made) < 2**22
         return {"double": text + text}
 
-    monkeypatch.setattr(explore, "available_memory", lambda: 2**20 - sum(made))
-    monkeypatch.setattr(explore, "_LOOK_AROUND_EVERY", -1)
+    monkeypatch.setattr(memory, "available_memory", lambda: 2**20 - sum(made))
+    monkeypatch.setattr(memory, "_LOOK_EVERY", -1)
     with pytest.raises(ValueError, match="half of the available memory"):
         zeck.solve(Ruleset("1", doubling))
     assert sum(made) < 2**20

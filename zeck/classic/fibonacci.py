@@ -8,7 +8,7 @@ from zeck.support.checks import whole_number
 def fib(k: int) -> int:
     """The Fibonacci number F_k. Most tables, the OEIS among them, call it F_(k+1).
 
-    >>> [fib(k) for k in range(1, 7)]
+    >>> [zeck.fib(k) for k in range(1, 7)]
     [1, 2, 3, 5, 8, 13]
     """
     below, term = 1, 1
@@ -40,7 +40,7 @@ def _greedy_terms(n: int) -> Iterator[tuple[int, int]]:
 def zeckendorf(n: int) -> tuple[int, ...]:
     """The non-consecutive Fibonacci numbers that sum to ``n``, largest first.
 
-    >>> zeckendorf(100)
+    >>> zeck.zeckendorf(100)
     (89, 8, 3)
     """
     return tuple(term for _, term in _greedy_terms(whole_number(n)))
@@ -49,7 +49,7 @@ def zeckendorf(n: int) -> tuple[int, ...]:
 def zeckendorf_indices(n: int) -> tuple[int, ...]:
     """The indices of the terms of ``zeckendorf(n)``. There are Z(N) of them, with sum Z_I(N).
 
-    >>> zeckendorf_indices(100)
+    >>> zeck.zeckendorf_indices(100)
     (10, 5, 3)
     """
     return tuple(k for k, _ in _greedy_terms(whole_number(n)))

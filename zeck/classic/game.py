@@ -21,7 +21,7 @@ _BYTES_PER_MOVE = 32
 class Game:
     """A complete game on ``n``. Every move is checked; ``len`` and iteration give the moves.
 
-    >>> game = Game.parse(4, "c1, c1 s2")
+    >>> game = zeck.Game.parse(4, "c1, c1 s2")
     >>> len(game), game.splits, game.winner, str(game)
     (3, 1, 1, 'C1 C1 S2')
     """

@@ -17,7 +17,7 @@ _MOST_DIGITS = 1000
 def level(heights: Sequence[int]) -> int:
     """The sum of F_(k+2) − k − 2 over the pieces. A split raises it by 1, and Ck by k.
 
-    >>> level([5]), level([3, 1]), level([0, 0, 0, 1])
+    >>> zeck.level([5]), zeck.level([3, 1]), zeck.level([0, 0, 0, 1])
     (0, 1, 7)
     """
     total, term, above = 0, 3, 5
@@ -27,12 +27,13 @@ def level(heights: Sequence[int]) -> int:
     return total
 
 
-def shortest_length(n: int) -> int:
-    """The length of a shortest game, N − Z(N) (Theorem 1.3).
+def piece_level(k: int) -> int:
+    """The level of one piece F_k."""
+    return level([0] * (k - 1) + [1])
 
-    >>> shortest_length(18)
-    16
-    """
+
+def shortest_length(n: int) -> int:
+    """The length of a shortest game, N − Z(N) (Theorem 1.3)."""
     n = whole_number(n)
     return n - len(zeckendorf_indices(n))
 
@@ -40,7 +41,7 @@ def shortest_length(n: int) -> int:
 def length_bound(n: int) -> int:
     """The upper bound ⌊φ²N − Z_I(N) − 2Z(N) + φ − 1⌋ of Theorem 1.6, in integer arithmetic.
 
-    >>> length_bound(18)
+    >>> zeck.length_bound(18)
     33
     """
     n = whole_number(n)
@@ -53,9 +54,6 @@ def longest_length(n: int) -> int:
 
     The splits and C1s that open such a game end at the lazy representation of N, and each raises the
     level by one, so only the moves after that need playing. Chapter 3 has the proof.
-
-    >>> longest_length(18), longest_length(10**18)
-    (29, 2618033988749891985)
     """
     n = whole_number(n)
     if n >= 10**_MOST_DIGITS:
@@ -92,7 +90,7 @@ def _combines_for(k: int) -> Iterator[Move]:
 def combines_to(position: Position) -> list[Move]:
     """Combines alone that lead from the start to this position (Proposition 2.1).
 
-    >>> combines_to(Position([1, 1, 1]))
+    >>> zeck.combines_to(zeck.Position([1, 1, 1]))
     [C1, C2, C1]
     """
     require_room_for_games(position.n)
@@ -106,7 +104,7 @@ def game_of_length(n: int, length: int) -> Game:
     It follows a longest game from the point where the wanted number of splits remain, and gets
     to that point by combines alone.
 
-    >>> game_of_length(6, 5)
+    >>> zeck.game_of_length(6, 5)
     Game.parse(6, 'C1 C2 C1 C2 S3')
     """
     n, length = whole_number(n), whole_number(length, "the length", None)
@@ -126,7 +124,7 @@ def move_sums(n: int) -> tuple[int, ...]:
 
     They are the move counts of a game without splits.
 
-    >>> move_sums(18)
+    >>> zeck.move_sums(18)
     (7, 4, 3, 1, 1)
     """
     indices = zeckendorf_indices(n)
@@ -140,7 +138,7 @@ def move_sums(n: int) -> tuple[int, ...]:
 def catalan(m: int) -> int:
     """The Catalan number Cat(m).
 
-    >>> [catalan(m) for m in range(6)]
+    >>> [zeck.catalan(m) for m in range(6)]
     [1, 1, 2, 5, 14, 42]
     """
     m = whole_number(m, "m", 0)
@@ -150,7 +148,7 @@ def catalan(m: int) -> int:
 def catalan_bound(n: int) -> int:
     """Theorem 1.8's lower bound on the number of shortest games, for N up to a million.
 
-    >>> catalan_bound(18)
+    >>> zeck.catalan_bound(18)
     420
     """
     n = bounded(n, "N", 1, 10**6, "sum math.lgamma over the factors for the logarithm of the bound")

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from zeck.games.ruleset import Ruleset
 from zeck.support.checks import brief, whole_number, whole_numbers
 
 from .fibonacci import fib
@@ -16,7 +15,7 @@ from .fibonacci import fib
 class Move:
     """A combine C1, C2, ... or a split S2, S3, ...
 
-    >>> move = Move.parse("s4")
+    >>> move = zeck.Move.parse("s4")
     >>> str(move), move.takes, move.gives
     ('S4', (4, 4), (2, 5))
     """
@@ -47,6 +46,11 @@ class Move:
     def is_split(self) -> bool:
         """Whether the move keeps the number of pieces; a combine removes one."""
         return self.kind == "S"
+
+    @property
+    def gain(self) -> int:
+        """How far the move raises the :func:`level`."""
+        return 1 if self.is_split else self.k
 
     @cached_property
     def takes(self) -> tuple[int, int]:
@@ -103,7 +107,7 @@ def legal_moves(heights: Sequence[int]) -> Iterator[Move]:
 class Position:
     """A row of bins: ``heights[k - 1]`` pieces of value F_k.
 
-    >>> position = Position.start(5).play("C1").play("C1")
+    >>> position = zeck.Position.start(5).play("C1").play("C1")
     >>> position.heights, position.moves()
     ((1, 2), (C2, S2))
     """
@@ -127,6 +131,11 @@ class Position:
     def n(self) -> int:
         """The total value of the pieces, which no move changes."""
         return sum(height * fib(k) for k, height in enumerate(self.heights, start=1) if height)
+
+    @property
+    def is_start(self) -> bool:
+        """Whether every piece is a one."""
+        return len(self.heights) == 1
 
     def moves(self) -> tuple[Move, ...]:
         """The legal moves. There are none at the Zeckendorf decomposition."""
@@ -167,8 +176,3 @@ class Position:
         from zeck.figures.svg import position_svg
 
         return position_svg(self)
-
-
-def zeckendorf_game(start: int | Position) -> Ruleset[Position]:
-    """The game on N, or from any position, as a ruleset for :func:`zeck.solve`."""
-    return Ruleset(start if isinstance(start, Position) else Position.start(start), Position.options)

@@ -1,117 +1,82 @@
-"""Random games under both measures."""
+"""Random games from any position, under both measures."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zeck.support.block_sampler import Filler, sample_in_blocks
-from zeck.support.checks import bounded, measure_name, whole_number
-from zeck.support.progress import Progress
+from zeck.support.block_sampler import Filler, Lengths, Sampler, in_one_call
+from zeck.support.checks import bounded
 from zeck.support.seeds import Seed, root_seed, stream
 
-from .game import Game, require_room_for_games
 from .kernels import random_play, uniform_play
-from .kernels.backward_pass import BackwardPass, refuse_past_limit
+from .kernels.backward_pass import BackwardPass
 from .lengths import length_bound
-from .rules import Move
+from .rules import Move, Position
 
+LARGEST_N = 10**12
 _MOVES_PER_CALL = 2**22
+_MOVES_PER_N = 1.216  # in a typical random game; it paces the progress bar
+_SETTING_UP, _UNIFORM_COST = (
+    16,
+    16,
+)  # in random moves: the start of a game, and each unit of N in a uniform one
 _UNIFORM_JOB = "uniform sampling"
 
 
-def sample_lengths(
-    n: int, size: int, measure: str = "random", rng: Seed = None, client: Any = None
-) -> NDArray[np.int64]:
-    """The lengths of ``size`` independent games on ``n``.
-
-    Random play takes constant memory, for N up to 10^12. The uniform measure first weighs every position,
-    so it reaches N of a few hundred. ``rng`` is a seed or a NumPy Generator, and the same seed gives the same
-    sample on any number of threads, or on the workers of a Dask ``client``.
-
-    >>> sample_lengths(3, 5, rng=1)
-    array([2, 2, 2, 2, 2])
-    """
-    n, measure = whole_number(n), measure_name(measure)
+def sampler(start: Position, measure: str) -> Sampler:
+    """How to draw the lengths of games from this position."""
     if measure == "uniform":
-        refuse_past_limit(n, _UNIFORM_JOB)
-        return sample_in_blocks(partial(_uniform_filler, n), 16 * n, size, rng, client)
-    bounded(n, "N", 1, 10**12, "one game would take hours, and limit_constants gives the mean and variance")
-    return sample_in_blocks(partial(_random_filler, n), n + 16, size, rng, client)
+        return Sampler(partial(_uniform_filler, BackwardPass(start, _UNIFORM_JOB)), _UNIFORM_COST * start.n)
+    bounded(
+        start.n,
+        "N",
+        1,
+        LARGEST_N,
+        "one game would take hours, and limit_constants gives the mean and variance",
+    )
+    return Sampler(partial(_random_filler, start), start.n + _SETTING_UP)
 
 
-def sample_game(n: int, measure: str = "random", rng: Seed = None) -> Game:
-    """One game on ``n``, with all its moves.
-
-    >>> sample_game(3, rng=1)
-    Game.parse(3, 'C1 C2')
-    """
-    return sample_games(n, 1, measure, rng)[0]
-
-
-def sample_games(n: int, size: int, measure: str = "random", rng: Seed = None) -> list[Game]:
-    """``size`` independent games. Under the uniform measure this weighs the positions only once."""
-    n, size, measure = whole_number(n), whole_number(size, "size", 0), measure_name(measure)
-    source = stream(root_seed(rng), 0)
-    require_room_for_games(n, size)
+def move_lists(start: Position, size: int, measure: str, rng: Seed) -> Iterator[Iterator[Move]]:
+    """The moves of ``size`` games. Each game must be read to its end before the next."""
+    source, longest = stream(root_seed(rng), 0), length_bound(start.n) + 1
     if measure == "uniform":
-        backward = BackwardPass(n, _UNIFORM_JOB)
-        weights, record = uniform_play.weigh(backward), np.empty(length_bound(n), np.uint8)
-
-        def moves() -> Iterator[Move]:
-            return (
+        backward = BackwardPass(start, _UNIFORM_JOB)
+        weights, record = uniform_play.weigh(backward), np.empty(longest, np.uint8)
+        for _ in range(size):
+            yield (
                 backward.moves[move] for move in record[: uniform_play.walk(weights, source, record)].tolist()
             )
     else:
-        record = np.empty(min(_MOVES_PER_CALL, 3 * n), np.uint8)
-
-        def moves() -> Iterator[Move]:
-            codes = (record[:played].tolist() for played in _play_in_stages(n, source, record))
-            return map(random_play.move_of, chain.from_iterable(codes))
-
-    with Progress("Sampling", size, "games") as bar:
-        games = []
+        record = np.empty(min(_MOVES_PER_CALL, longest), np.uint8)
         for _ in range(size):
-            games.append(Game(n, moves()))
-            bar.update()
-    return games
+            codes = (record[:played].tolist() for played in _play_in_stages(start, source, record))
+            yield map(random_play.move_of, chain.from_iterable(codes))
 
 
-def _play_in_stages(n: int, rng: np.random.Generator, record: NDArray[np.uint8]) -> Iterator[int]:
+def _play_in_stages(start: Position, rng: np.random.Generator, record: NDArray[np.uint8]) -> Iterator[int]:
     """Play one random game in calls short enough for Ctrl-C, and yield the moves that each call made."""
-    game = random_play.new_game(n)
+    game = random_play.new_game(start.heights)
     while played := random_play.play(game, rng, random_play.menu(), _MOVES_PER_CALL, record):
         yield played
 
 
-def _random_filler(n: int) -> Filler:
-    menu = random_play.menu()
+def _random_filler(start: Position) -> Filler:
+    if start.n <= _MOVES_PER_CALL // 2:
+        return in_one_call(random_play.play_games, random_play.new_game(start.heights), random_play.menu())
 
-    def fill(lengths: NDArray[Any], rng: Any, stop: threading.Event, report: Callable[[float], Any]) -> None:
-        if n <= _MOVES_PER_CALL // 2:
-            random_play.play_games(n, rng, menu, lengths)
-            report(len(lengths))
-            return
+    def fill(rng: np.random.Generator, lengths: Lengths) -> Iterator[float]:
         lengths[:] = 0
         for game in range(len(lengths)):
-            for played in _play_in_stages(n, rng, np.empty(0, np.uint8)):
+            for played in _play_in_stages(start, rng, np.empty(0, np.uint8)):
                 lengths[game] += played
-                report(played / (1.216 * n))  # about this share of the game
-                if stop.is_set():
-                    return
+                yield played / (_MOVES_PER_N * start.n)
 
     return fill
 
 
-def _uniform_filler(n: int) -> Filler:
-    weights = uniform_play.weigh(BackwardPass(n, _UNIFORM_JOB))
-
-    def fill(lengths: NDArray[Any], rng: Any, _stop: threading.Event, report: Callable[[float], Any]) -> None:
-        uniform_play.walk_games(weights, rng, np.empty(length_bound(n), np.uint8), lengths)
-        report(len(lengths))
-
-    return fill
+def _uniform_filler(backward: BackwardPass) -> Filler:
+    return in_one_call(uniform_play.walk_games, uniform_play.weigh(backward), length_bound(backward.n))

@@ -16,7 +16,7 @@ def strategy_game(n: int, strategy: str) -> Game:
     ``"split smallest"`` plays the lowest split if there is one, and otherwise the lowest combine.
     ``"split largest"``, ``"combine smallest"`` and ``"combine largest"`` are alike. C1 is a combine.
 
-    >>> str(strategy_game(7, "combine smallest")), str(strategy_game(7, "combine largest"))
+    >>> str(zeck.strategy_game(7, "combine smallest")), str(zeck.strategy_game(7, "combine largest"))
     ('C1 C1 C1 C2 C3', 'C1 C2 C1 C3 C1')
     """
     n = whole_number(n)

@@ -21,7 +21,7 @@ KINDS = ("prefix", "suffix")
 def representative(game: Game, kind: str) -> Game:
     """The shortest game of the class: Sk C(k-1) (prefix) or C(k-1) Sk (suffix) is folded into Ck throughout.
 
-    >>> str(representative(Game.parse(4, "C1 C1 S2"), "suffix"))
+    >>> str(zeck.representative(zeck.Game.parse(4, "C1 C1 S2"), "suffix"))
     'C1 C2'
     """
     if not isinstance(game, Game):
@@ -41,7 +41,7 @@ def class_law(game: Game, kind: str, measure: str = "random", exact: bool = Fals
     Each combine of the representative unfolds independently, so the law is a convolution of small ones.
     In floats, probabilities below 1e-300 read as zero.
 
-    >>> class_law(Game.parse(4, "C1 C2"), "suffix", exact=True).to_series().to_dict()
+    >>> zeck.class_law(zeck.Game.parse(4, "C1 C2"), "suffix", exact=True).to_series().to_dict()
     {2: Fraction(1, 2), 3: Fraction(1, 2)}
     """
     kind, measure = one_of(kind, KINDS, "kind"), measure_name(measure)

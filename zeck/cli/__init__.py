@@ -74,9 +74,7 @@ def command() -> None:
 @_measure
 @_format
 @_plot
-@click.option(
-    "--stored", is_flag=True, help="Read the stored table instead of computing (N ≤ 200, 233, 300)."
-)
+@click.option("--stored", is_flag=True, help="Read the stored table instead of computing.")
 def law(n: int, measure: str, style: str, plot: Path | None, stored: bool) -> None:
     """The exact law of the length of a game on N."""
     from .reports import law_report, save_plot

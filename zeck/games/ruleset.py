@@ -1,5 +1,6 @@
 """What a game must supply to be solved: a start, and the moves from a position."""
 
+import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -22,7 +23,7 @@ class Ruleset(Generic[P]):
 
     Examples
     --------
-    >>> take_1_or_2 = Ruleset(10, lambda heap: {take: heap - take for take in (1, 2) if take <= heap})
+    >>> take_1_or_2 = zeck.Ruleset(10, lambda heap: {take: heap - take for take in (1, 2) if take <= heap})
     >>> take_1_or_2.moves(10)
     {1: 9, 2: 8}
     """
@@ -34,3 +35,13 @@ class Ruleset(Generic[P]):
     def describe(self, position: P) -> str:
         """The position's label, as text."""
         return str(self.label(position))
+
+    def options(self, position: P) -> Mapping[Any, P]:
+        """``moves(position)``, or an error that says what is wrong with it."""
+        options = self.moves(position)
+        if not isinstance(options, Mapping):
+            raise TypeError(
+                "moves must return a dict of {name of move: next position}, empty when play is over, "
+                f"but at {self.describe(position)} it returned {reprlib.repr(options)}"
+            )
+        return options

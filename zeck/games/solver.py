@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from zeck.probability.law import Law
 from zeck.support.checks import measure_name, whole_number
-from zeck.support.memory import require_memory
+from zeck.support.memory import empty_sample, require_memory
 from zeck.support.progress import Progress, watch
 from zeck.support.seeds import Seed, python_random
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _MAX_POSITIONS = 1_000_000
+_BITS_PER_BYTE = 7.5  # a Python int keeps 30 bits in 4 bytes
 
 
 class _Start:
@@ -49,8 +50,8 @@ def solve(ruleset: Ruleset[P], max_positions: int = _MAX_POSITIONS) -> "Solution
 
     A cycle, an unhashable position or more than ``max_positions`` positions is an error.
 
-    >>> take_1_or_2 = Ruleset(10, lambda heap: {take: heap - take for take in (1, 2) if take <= heap})
-    >>> solution = solve(take_1_or_2)
+    >>> take_1_or_2 = zeck.Ruleset(10, lambda heap: {take: heap - take for take in (1, 2) if take <= heap})
+    >>> solution = zeck.solve(take_1_or_2)
     >>> solution.winner(), solution.winning_moves(), solution.count_games()
     (1, [1], 89)
     """
@@ -64,7 +65,7 @@ def lost_starts(
 ) -> list[P]:
     """Those of many starts that the first player loses, from one search that they all share.
 
-    >>> lost_starts(lambda heap: {take: heap - take for take in (1, 2) if take <= heap}, range(10))
+    >>> zeck.lost_starts(lambda heap: {take: heap - take for take in (1, 2) if take <= heap}, range(10))
     [0, 3, 6, 9]
     """
     menu, choices = object(), dict(enumerate(starts))
@@ -149,11 +150,9 @@ class Solution(Generic[P]):
 
     def sample_lengths(self, size: int, measure: str = "random", rng: Seed = None) -> NDArray[np.int64]:
         """The lengths of ``size`` independent games."""
-        size, choose = whole_number(size, "size", 0), self._chooser(measure, rng)
-        require_memory(8 * size, "this sample", "draw fewer games")
-        lengths = np.empty(size, np.int64)
-        with Progress("Sampling", size, "games") as bar:
-            for game in range(size):
+        lengths, choose = empty_sample(size), self._chooser(measure, rng)
+        with Progress("Sampling", len(lengths), "games") as bar:
+            for game in range(len(lengths)):
                 lengths[game] = len(self._walk(choose))
                 bar.update()
         return lengths
@@ -203,7 +202,7 @@ class Solution(Generic[P]):
     @cached_property
     def _games(self) -> list[int]:
         bits = self._fold(0.0, lambda logs: max(logs) + math.log2(len(logs)))
-        require_memory(int(sum(bits) / 7), "counting these games", "use a smaller start")
+        require_memory(int(sum(bits) / _BITS_PER_BYTE), "counting these games", "use a smaller start")
         return self._fold(1, sum)
 
     def _number(self, position: P) -> int:

@@ -1,4 +1,5 @@
-from .exact import length_law as length_law
+from .engine import length_law as length_law
+from .engine import ruleset as ruleset
 from .exact import longest_length as longest_length
 from .exact import outcome as outcome
 from .exact import winner as winner
@@ -6,7 +7,6 @@ from .exact import winning_moves as winning_moves
 from .ranks import count_positions as count_positions
 from .rules import Move as Move
 from .rules import moves as moves
-from .rules import ruleset as ruleset
 from .rules import shortest_length as shortest_length
 from .rules import weight as weight
 from .sampling import sample_lengths as sample_lengths

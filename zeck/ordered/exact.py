@@ -6,25 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zeck.games.solver import solve
-from zeck.probability.law import Law
-from zeck.support.checks import brief, measure_name, whole_number
+from zeck.support.checks import brief, refuse_past_limit, whole_number
 from zeck.support.memory import require_memory
 from zeck.support.progress import Progress
 
 from .kernels import find_longest, mark_won
 from .ranks import block_tables, count_positions, rank
-from .rules import Move, checked_row, moves, ruleset
+from .rules import Move, checked_row, moves
 
-_LARGEST_N, _LARGEST_LAW_N = 50, 22
+_LARGEST_N = 50
 _BLOCKS_PER_CALL = 2**20
-_INSTEAD = "ordered.sample_lengths and ordered.strategy_length reach much further"
+INSTEAD = "ordered.sample_lengths and ordered.strategy_length reach much further"
 
 
 def winner(n: int) -> int:
     """The player, 1 or 2, who can force a win. It takes one bit a position: 2.3 GiB at n = 38.
 
-    >>> winner(17), winner(18)
+    >>> ordered.winner(17), ordered.winner(18)
     (1, 2)
     """
     return 1 if _is_won(_won(n), 0) else 2
@@ -39,7 +37,7 @@ def outcome(n: int) -> tuple[int, int]:
 def winning_moves(row: Iterable[int]) -> list[Move]:
     """The moves from this row after which the opponent loses against perfect play.
 
-    >>> winning_moves([1, 1, 1])
+    >>> ordered.winning_moves([1, 1, 1])
     [merge@1]
     """
     row = checked_row(row)
@@ -50,29 +48,10 @@ def winning_moves(row: Iterable[int]) -> list[Move]:
 def longest_length(n: int) -> int:
     """The exact length of a longest game. It takes two bytes a position: 2.9 GiB at n = 34.
 
-    >>> longest_length(20)
+    >>> ordered.longest_length(20)
     168
     """
     return int(_sweep(n, "the longest ordered game", find_longest, np.uint16, 1)[0])
-
-
-def length_law(n: int, measure: str = "random", exact: bool = False) -> Law:
-    """The law of the length, from the plain solver, for n up to 22.
-
-    >>> round(length_law(10).mean(), 6)
-    13.748147
-    """
-    n, measure = whole_number(n, "n"), measure_name(measure)
-    _refuse_past(_LARGEST_LAW_N, n, "the ordered game's law")
-    return solve(ruleset(n)).length_law(measure, exact)
-
-
-def _refuse_past(limit: int, n: int, job: str) -> None:
-    if n > limit:
-        positions = f"{'over ' * (n > 1000)}{brief(count_positions(min(n, 1000)))}"
-        raise ValueError(
-            f"{job} at n = {brief(n)} has {positions} positions, and the limit is n = {limit}; {_INSTEAD}"
-        )
 
 
 def _won(n: int) -> NDArray[np.uint64]:
@@ -85,11 +64,11 @@ def _is_won(won: NDArray[np.uint64], number: int) -> bool:
 
 def _sweep(n: int, job: str, advance: Callable[..., int], dtype: type, rows_per_cell: int) -> NDArray[Any]:
     n = whole_number(n, "n")
-    _refuse_past(_LARGEST_N, n, job)
+    refuse_past_limit(job, "n", n, _LARGEST_N, count_positions, INSTEAD)
     positions = count_positions(n)
     cells = positions // rows_per_cell + 2
     require_memory(
-        cells * np.dtype(dtype).itemsize, f"{job} at n = {n}, over {brief(positions)} positions,", _INSTEAD
+        cells * np.dtype(dtype).itemsize, f"{job} at n = {n}, over {brief(positions)} positions,", INSTEAD
     )
     tables = block_tables(n)
     values: NDArray[Any] = np.zeros(cells, dtype)

@@ -7,11 +7,10 @@ the stack after ``budget`` blocks, so that they can be resumed.
 
 from typing import Any
 
-from numba.cpython.unsafe.numbers import leading_zeros
 from numpy import uint64
 from numpy.typing import NDArray
 
-from zeck.support.compilation import inlined, kernel
+from zeck.support.compilation import inlined, kernel, leading_zeros
 
 from .ranks import SMALL, Blocks
 
@@ -64,7 +63,7 @@ def mark_won(blocks: Blocks, won: Array, stack: Array, depth: int, budget: int) 
             # Within one word: the highest row not yet won is lost, and so its parents are won.
             undecided, winners = ~_read(won, first) & _lowest(size[total]), uint64(0)
             while undecided:
-                lost = uint64(63) - leading_zeros(undecided)  # type: ignore[call-arg]
+                lost = uint64(63) - leading_zeros(undecided)
                 winners |= parents[total, lost]
                 undecided &= ~(winners | uint64(1) << lost)
             _set(won, first, winners)

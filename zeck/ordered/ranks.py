@@ -37,7 +37,7 @@ def _sizes(n: int) -> list[int]:
 def count_positions(n: int) -> int:
     """The number of rows: the compositions of ``n`` into Fibonacci numbers.
 
-    >>> count_positions(25)
+    >>> ordered.count_positions(25)
     4915135
     """
     return _sizes(bounded(n, "n", 1, 10_000, "the count grows like 1.8953^n"))[-1]

@@ -4,7 +4,8 @@ import numpy as np
 
 from zeck.tables.rebuild import Recipe, Rows, significant
 
-from .exact import length_law, longest_length, outcome
+from .engine import length_law
+from .exact import longest_length, outcome
 from .ranks import count_positions
 from .sampling import sample_lengths
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from zeck.classic import lengths
 from zeck.classic.fibonacci import fibs_up_to
-from zeck.games.ruleset import Ruleset
-from zeck.support.checks import brief, whole_number, whole_numbers
+from zeck.support.checks import bounded, whole_numbers
 from zeck.support.memory import require_memory
 
 Row = tuple[int, ...]
@@ -38,7 +37,7 @@ def rewrite(left: int, right: int) -> tuple[str, Row] | None:
 def moves(row: Iterable[int]) -> dict[Move, Row]:
     """Each legal move, with the row that it leads to.
 
-    >>> moves((2, 2, 1))
+    >>> ordered.moves((2, 2, 1))
     {split@1: (1, 3, 1), swap@2: (2, 1, 2)}
     """
     return options(checked_row(row))
@@ -46,6 +45,7 @@ def moves(row: Iterable[int]) -> dict[Move, Row]:
 
 def options(row: Row) -> dict[Move, Row]:
     """``moves`` for a row that is known to be sound."""
+    require_memory(8 * len(row) ** 2, "listing the moves from so long a row", "use a smaller n")
     return {
         Move(rule[0], i + 1): row[:i] + rule[1] + row[i + 2 :]
         for i, pair in enumerate(pairwise(row))
@@ -61,17 +61,15 @@ def checked_row(terms: Iterable[int]) -> Row:
     return row
 
 
-def ruleset(n: int) -> Ruleset[Row]:
-    """The game from a row of ``n`` ones, for :func:`zeck.solve` or a board."""
-    n = whole_number(n, "n")
-    require_memory(8 * n * n, f"listing the moves from a row of {brief(n)} terms", "use a smaller n")
-    return Ruleset((1,) * n, options, lambda row: " ".join(map(str, row)))
+def first_row(n: int) -> Row:
+    """A row of ``n`` ones."""
+    return (1,) * bounded(n, "n", 1, 10**6)
 
 
 def weight(row: Row) -> int:
     """The sum, over the gaps of the row, of everything to the left of the gap. Every move lowers it.
 
-    >>> weight((1, 1, 1, 1)), weight((1, 3))
+    >>> ordered.weight((1, 1, 1, 1)), ordered.weight((1, 3))
     (6, 1)
     """
     return sum(accumulate(row[:-1]))

@@ -3,20 +3,19 @@
 The row is a linked list, and the places that have a move are kept in an unordered list beside it.
 """
 
-import threading
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zeck.support.block_sampler import Filler, sample_in_blocks
+from zeck.support.block_sampler import Sampler, in_one_call, sample_in_blocks
 from zeck.support.checks import bounded
 from zeck.support.compilation import inlined, kernel
 from zeck.support.seeds import Seed
 
 Array = NDArray[Any]
+_MOVES_PER_N, _SETTING_UP = 3, 16  # roughly; and the cost of starting a game, in moves
 
 
 def sample_lengths(n: int, size: int, rng: Seed = None, client: Any = None) -> NDArray[np.int64]:
@@ -24,19 +23,16 @@ def sample_lengths(n: int, size: int, rng: Seed = None, client: Any = None) -> N
 
     ``n`` may be up to a million. ``rng`` and ``client`` are as in :func:`zeck.sample_lengths`.
 
-    >>> sample_lengths(2, 3, rng=1)
+    >>> ordered.sample_lengths(2, 3, rng=1)
     array([1, 1, 1])
     """
+    return sample_in_blocks(sampler(n), size, rng, client)
+
+
+def sampler(n: int) -> Sampler:
+    """How to draw the lengths of random games from ``n`` ones."""
     n = bounded(n, "n", 1, 10**6)
-    return sample_in_blocks(partial(_filler, n), 3 * n + 16, size, rng, client)
-
-
-def _filler(n: int) -> Filler:
-    def fill(lengths: Array, rng: Any, _stop: threading.Event, report: Callable[[float], Any]) -> None:
-        _play_games(n, rng, lengths)
-        report(len(lengths))
-
-    return fill
+    return Sampler(partial(in_one_call, _play_games, n), _MOVES_PER_N * n + _SETTING_UP)
 
 
 @inlined

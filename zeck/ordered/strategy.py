@@ -9,16 +9,16 @@ from zeck.classic.rules import legal_moves
 from zeck.support.checks import bounded
 from zeck.support.progress import Progress
 
-from .rules import Move, Row, options, ruleset
+from .rules import Move, Row, first_row, options
 
 
 def strategy_rows(n: int) -> Iterator[Row]:
     """The rows of the strategy's game, from the start to the end.
 
-    >>> list(strategy_rows(3))
+    >>> list(ordered.strategy_rows(3))
     [(1, 1, 1), (2, 1), (1, 2), (3,)]
     """
-    row = ruleset(n).start
+    row = first_row(n)
 
     def priority(move: Move) -> tuple[int, int]:
         if move.kind == "split":
@@ -35,7 +35,7 @@ def strategy_length(n: int) -> int:
 
     The swaps only sort the row, so they are counted without being played.
 
-    >>> strategy_length(500)
+    >>> ordered.strategy_length(500)
     122352
     """
     heights, length = [bounded(n, "n", 1, 10**6, "n²/2 is a close estimate")], 0

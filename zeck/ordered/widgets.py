@@ -5,8 +5,9 @@ from zeck.figures.svg import svg
 from zeck.support.seeds import Seed
 from zeck.widgets.board import Board, Column
 
+from .engine import ruleset
 from .exact import winning_moves
-from .rules import Row, moves, ruleset
+from .rules import Row, moves
 
 
 def _columns(row: Row) -> list[Column]:

@@ -43,7 +43,7 @@ class Law:
     An exact law answers in Fractions, and any other in floats. ``pmf``, ``logpmf`` and ``cdf`` take
     a length or an array of lengths.
 
-    >>> law = Law.from_weights(2, [1, 3], exact=True)
+    >>> law = zeck.Law.from_weights(2, [1, 3], exact=True)
     >>> law.support(), law.pmf(3), law.mean()
     ((2, 3), Fraction(3, 4), Fraction(11, 4))
     """

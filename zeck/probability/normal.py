@@ -38,7 +38,7 @@ def kolmogorov_distance(law: Law, correction: str = "none") -> float:
     only halfway between lengths, and ``"edgeworth"`` also allows for skewness.
     A law with one length counts as a point mass at 0, at distance 1/2.
 
-    >>> round(kolmogorov_distance(Law(0, [0.5, 0.5])), 4)
+    >>> round(zeck.kolmogorov_distance(zeck.Law(0, [0.5, 0.5])), 4)
     0.3413
     """
     correction = one_of(correction, CORRECTIONS, "correction")

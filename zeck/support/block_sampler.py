@@ -1,64 +1,81 @@
 """Sampling in blocks, each with a random stream of its own, so that a seed alone fixes the sample."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .checks import brief, whole_number
-from .memory import require_memory
-from .parallel import as_finished, in_threads, require_client
+from .cluster import as_finished, require_client
+from .compilation import thread_count
+from .memory import empty_sample
 from .progress import Progress
 from .seeds import Seed, root_seed, stream
+from .threads import in_threads
+
+Lengths = NDArray[np.int64]
+# Fills an array with the lengths of games, and yields how many it has played every fraction of a second.
+Filler = Callable[[np.random.Generator, Lengths], Iterator[float]]
 
 _MOVES_PER_BLOCK = 2**22
-_BLOCKS_PER_TASK = 64
-
-# Fills an array with lengths, stopping early if the event is set, and reports each batch of games done.
-Filler = Callable[[NDArray[np.int64], np.random.Generator, threading.Event, Callable[[float], Any]], None]
+_BLOCKS_PER_TASK, _TASKS_PER_WORKER = 64, 4
 
 
-def sample_in_blocks(
-    prepare: Callable[[], Filler], moves_per_game: int, size: int, rng: Seed, client: Any = None
-) -> NDArray[np.int64]:
-    """Draw ``size`` lengths. ``prepare`` runs once here, or once for each task on a Dask cluster."""
-    size = whole_number(size, "size", 0)
-    require_memory(8 * size, f"a sample of {brief(size)} games", "draw several smaller samples")
-    plan = _Plan(prepare, max(_MOVES_PER_BLOCK // moves_per_game, 1), size, root_seed(rng))
-    blocks = range(-(-size // plan.block_size))
-    with Progress("Sampling", size, "games") as bar:
-        if client is None:
-            return plan.draw(blocks, bar.update)
-        require_client(client)
-        step = max(min(len(blocks) // (4 * len(client.nthreads()) or 1), _BLOCKS_PER_TASK), 1)
-        lengths = np.empty(size, np.int64)
+@dataclass(frozen=True)
+class Sampler:
+    """How to draw the lengths of one game."""
+
+    #: Runs once here, or once for each task on a Dask cluster.
+    prepare: Callable[[], Filler]
+    #: The work of one game, in compiled moves. It sets the size of a block, and so is part of what a seed means.
+    cost: int
+    #: Whether several blocks may be filled at once.
+    threaded: bool = True
+
+
+def in_one_call(play: Callable[..., None], *arguments: Any) -> Filler:
+    """The filler that leaves a whole block to ``play(*arguments, rng, lengths)``."""
+
+    def fill(rng: np.random.Generator, lengths: Lengths) -> Iterator[float]:
+        play(*arguments, rng, lengths)
+        yield len(lengths)
+
+    return fill
+
+
+def sample_in_blocks(sampler: Sampler, size: int, rng: Seed, client: Any = None) -> Lengths:
+    """Draw ``size`` lengths, on this machine's threads or on the workers of a Dask ``client``."""
+    lengths = empty_sample(size)
+    plan = _Plan(sampler, max(_MOVES_PER_BLOCK // sampler.cost, 1), len(lengths), root_seed(rng))
+    blocks = range(-(-plan.size // plan.block_size))
+    if client is None:
+        return plan.draw(blocks)
+    require_client(client)
+    step = max(min(len(blocks) // (_TASKS_PER_WORKER * len(client.nthreads()) or 1), _BLOCKS_PER_TASK), 1)
+    with Progress("Sampling", plan.size, "games") as bar:
         for task, part in as_finished(plan.draw, [blocks[b : b + step] for b in blocks[::step]], client):
             lengths[task.start * plan.block_size :][: len(part)] = part
             bar.update(len(part))
-        return lengths
+    return lengths
 
 
 @dataclass(frozen=True)
 class _Plan:
-    prepare: Callable[[], Filler]
+    sampler: Sampler
     block_size: int
     size: int
     root: int
 
-    def draw(self, blocks: range, report: Callable[[float], Any] = float) -> NDArray[np.int64]:
-        lengths = np.empty(
-            min(blocks.stop * self.block_size, self.size) - blocks.start * self.block_size, np.int64
-        )
-        fill = self.prepare()
-        # Compile on this thread, where Ctrl-C is heard.
-        fill(lengths[:0], stream(self.root, 0), threading.Event(), report)
+    def draw(self, blocks: range) -> Lengths:
+        lengths = empty_sample(min(blocks.stop * self.block_size, self.size) - blocks.start * self.block_size)
+        fill = self.sampler.prepare()
+        list(fill(stream(self.root, 0), lengths[:0]))  # compile once, before the threads start
 
-        def draw_block(block: int, stop: threading.Event) -> None:
+        def draw_block(block: int) -> Iterator[None]:
             part = lengths[(block - blocks.start) * self.block_size :][: self.block_size]
-            fill(part, stream(self.root, block), stop, report)
+            return map(bar.update, fill(stream(self.root, block), part))
 
-        in_threads(draw_block, blocks)
+        with Progress("Sampling", len(lengths), "games") as bar:
+            in_threads(draw_block, blocks, thread_count() if self.sampler.threaded else 1)
         return lengths

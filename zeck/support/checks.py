@@ -3,11 +3,13 @@
 import math
 import numbers
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
+from itertools import groupby
 from typing import SupportsInt, cast
 
 MEASURES = ("random", "uniform")
+_MOST_COUNTED = 1000  # the largest game whose positions a refusal stops to count
 
 
 def whole_number(value: object, name: str = "N", minimum: int | None = 1) -> int:
@@ -38,6 +40,18 @@ def bounded(value: object, name: str, minimum: int, maximum: int, instead: str =
             f"{name} must be at most {maximum:,}, not {brief(number)}" + (instead and f"; {instead}")
         )
     return number
+
+
+def refuse_past_limit(
+    job: str, name: str, n: int, limit: int, count_positions: Callable[[int], int], instead: str
+) -> None:
+    """Refuse at once an exact job past its limit, and say how many positions it has."""
+    if n > limit:
+        counted = min(n, _MOST_COUNTED)
+        raise ValueError(
+            f"{job} at {name} = {brief(n)} means visiting {'over ' * (counted < n)}"
+            f"{brief(count_positions(counted))} positions, and the limit is {name} = {limit}; {instead}"
+        )
 
 
 def parse_whole_number(text: str, name: str = "N", minimum: int | None = 1) -> int:
@@ -89,3 +103,16 @@ def brief(number: int) -> str:
     ('97,075', '7.00e+5000')
     """
     return f"{number:,}" if abs(number) < 10**13 else f"{Decimal(number):.2e}"
+
+
+def in_runs(numbers: Iterable[int]) -> str:
+    """Write ascending whole numbers, with each run of three or more given by its ends.
+
+    >>> in_runs([1, 2, 3, 4, 9, 1000])
+    '1 to 4, 9 and 1,000'
+    """
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    *others, last = (
+        text for run in runs for text in ([f"{run[0]:,} to {run[-1]:,}"] if len(run) > 2 else map(brief, run))
+    )
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,40 +1,13 @@
-"""Run independent jobs on this machine's threads or on a Dask cluster."""
+"""Run independent jobs here, or on a Dask cluster."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from .checks import whole_number
-from .compilation import thread_count
 from .progress import Progress
 
 J = TypeVar("J")
 R = TypeVar("R")
-
-
-def in_threads(work: Callable[[J, threading.Event], None], jobs: Sequence[J]) -> None:
-    """Call ``work(job, stop)`` for every job.
-
-    ``stop`` is set on Ctrl-C or an error. A job that can last over half a second must watch it.
-    """
-    stop, queue, lock = threading.Event(), iter(jobs), threading.Lock()
-
-    def take_jobs() -> None:
-        while not stop.is_set():
-            with lock:
-                taken = list(islice(queue, 1))
-            if not taken:
-                return
-            work(taken[0], stop)
-
-    with ThreadPoolExecutor(thread_count()) as pool:
-        try:
-            for finished in as_completed([pool.submit(take_jobs) for _ in jobs[: thread_count()]]):
-                finished.result()
-        finally:
-            stop.set()
 
 
 def as_finished(work: Callable[[J], R], jobs: Iterable[J], client: Any = None) -> Iterator[tuple[J, R]]:
@@ -56,8 +29,7 @@ def as_finished(work: Callable[[J], R], jobs: Iterable[J], client: Any = None) -
 def sweep(function: Callable[[int], R], sizes: Iterable[int], client: Any = None) -> dict[int, R]:
     """``{n: function(n)}`` for each size, computed here or on the workers of a Dask ``client``.
 
-    >>> import zeck
-    >>> sweep(zeck.count_games, range(4, 8))
+    >>> zeck.sweep(zeck.count_games, range(4, 8))
     {4: 2, 5: 3, 6: 8, 7: 18}
     """
     sizes = list(dict.fromkeys(whole_number(n) for n in sizes))

@@ -2,6 +2,7 @@
 
 Numba's cache notices a change only in a kernel's own file, so a kernel calls no kernel of another file.
 Kernels ignore Ctrl-C, so each call does a bounded amount of work.
+The two uses of Numba's private parts are here, each with what it gains.
 """
 
 import contextlib
@@ -9,8 +10,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.cpython.unsafe.numbers import leading_zeros as _leading_zeros
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# One machine instruction. With a loop in its place, the ordered game's winner takes 1.4 times as long.
+leading_zeros: Callable[[Any], Any] = _leading_zeros  # type: ignore[assignment]
 
 
 def kernel(function: F) -> F:

@@ -1,16 +1,22 @@
 """How much memory is really free, and the guard that refuses a job that needs more."""
 
+import time
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import psutil
+from numpy.typing import NDArray
+
+from .checks import brief, whole_number
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 # For each version of control groups: its folder, its limit, and the usage that cannot be dropped.
 _CGROUP_FILES = {"": ("", "memory.max", "anon"), "memory": ("memory", "memory.limit_in_bytes", "total_rss")}
 _NEGLIGIBLE = 2**22
+_LOOK_EVERY = 0.02  # seconds
 
 
 def _container_room() -> Iterator[int]:
@@ -47,3 +53,27 @@ def require_memory(needed: int, job: str, instead: str) -> None:
             f"{job} needs about {Decimal(needed) / 2**30:.3g} GiB of memory, too much for the "
             f"{available / 2**30:.3g} GiB available; {instead}"
         )
+
+
+def empty_sample(size: int) -> NDArray[np.int64]:
+    """Room for the lengths of ``size`` games."""
+    size = whole_number(size, "size", 0)
+    require_memory(8 * size, f"a sample of {brief(size)} games", "draw several smaller samples")
+    return np.empty(size, np.int64)
+
+
+class MemoryWatch:
+    """Stops a job that cannot know its size in advance, once it has taken half of what was available."""
+
+    def __init__(self, job: str, instead: str) -> None:
+        self._message = f"{job} has taken half of the available memory; {instead}"
+        self._reserve, self._next_look = 0, time.monotonic() + _LOOK_EVERY
+
+    def check(self) -> None:
+        """Call this at every step. It looks by the clock, since a few steps can take a great deal."""
+        if time.monotonic() > self._next_look:
+            available = available_memory()
+            self._reserve = self._reserve or available // 2
+            if available < self._reserve:
+                raise ValueError(self._message)
+            self._next_look = time.monotonic() + _LOOK_EVERY

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from zeck.support.cluster import as_finished
 from zeck.support.files import write_atomically
-from zeck.support.parallel import as_finished
 from zeck.support.progress import Progress
 
 Rows = Iterator[tuple[Any, ...]]

@@ -4,16 +4,24 @@ import math
 from dataclasses import astuple
 from fractions import Fraction
 
-from zeck.classic.exact import count_games, count_positions, count_shortest_games, length_law, length_moments
-from zeck.classic.lengths import longest_length, shortest_length
-from zeck.classic.perfect import grundy_counts, winner
-from zeck.classic.sampling import sample_lengths
+from zeck.classic.perfect import grundy_counts
 from zeck.probability.law import Law
+from zeck.questions import (
+    count_games,
+    count_positions,
+    count_shortest_games,
+    length_law,
+    length_moments,
+    longest_length,
+    sample_lengths,
+    shortest_length,
+    winner,
+)
 from zeck.support.checks import MEASURES
 
 from .rebuild import Recipe, Rows, significant
+from .store import STORED_SIZES
 
-SIZES = (*range(1, 201), 233, 300)
 _GAMES_SIMULATED = {
     10**3: 4 * 10**6,
     10**4: 10**6,
@@ -65,16 +73,16 @@ def _simulations(n: int) -> Rows:
 
 
 RECIPES = (
-    Recipe("laws", "n length random uniform", SIZES, _laws),
+    Recipe("laws", "n length random uniform", STORED_SIZES, _laws),
     Recipe(
         "counts",
         "n positions shortest longest winner games shortest_games log10_games log10_shortest_games",
-        SIZES,
+        STORED_SIZES,
         _counts,
     ),
-    Recipe("moments", "n measure mean var skew kurtosis", (*SIZES, 377, 440, 500), _moments),
+    Recipe("moments", "n measure mean var skew kurtosis", (*STORED_SIZES, 377, 440, 500), _moments),
     Recipe("residues", "n measure z residue excess", range(1, 101), _residues),
-    Recipe("grundy", "n value positions", SIZES, _grundy),
+    Recipe("grundy", "n value positions", STORED_SIZES, _grundy),
     Recipe(
         "simulations",
         "n sample_size mean mean_error var var_error skew skew_error",

@@ -8,8 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from zeck.probability.law import Law
-from zeck.support.checks import brief, measure_name, whole_number
+from zeck.support.checks import brief, in_runs, measure_name, whole_number
 from zeck.support.paths import DATA
+
+#: The N whose laws, counts and Grundy values are stored.
+STORED_SIZES = (*range(1, 201), 233, 300)
 
 # Columns that pandas would otherwise round to floats or take for numbers.
 _EXACT_COLUMNS = {"games": int, "shortest_games": int, "code": str, "left": str, "right": str}
@@ -28,7 +31,7 @@ def table(name: str, folder: str | Path = DATA) -> pd.DataFrame:
 
     ``folder`` may name the output of ``zeck data`` in place of the tables that ship with the package.
 
-    >>> table("counts").set_index("n").games[30]
+    >>> zeck.table("counts").set_index("n").games[30]
     365881075590442631674
     """
     paths = {path.stem: path for path in sorted(Path(folder).glob("*.csv"))}
@@ -56,11 +59,13 @@ def _laws() -> dict[int, pd.DataFrame]:
 def stored_law(n: int, measure: str = "random") -> Law:
     """The law that ``length_law(n, measure)`` computes, read at once from the stored table.
 
-    The table holds every N up to 200, and 233 and 300.
+    ``zeck.STORED_SIZES`` lists the N that it holds.
     """
     n, measure = whole_number(n), measure_name(measure)
     if n not in _laws():
-        raise ValueError(f"laws are stored for N up to 200, 233 and 300, so N = {brief(n)} must be computed")
+        raise ValueError(
+            f"laws are stored for N = {in_runs(STORED_SIZES)}, so N = {brief(n)} must be computed"
+        )
     rows = _laws()[n]
     return Law(int(rows["length"].iloc[0]), rows[measure].to_numpy(), measure)
 
@@ -68,6 +73,6 @@ def stored_law(n: int, measure: str = "random") -> Law:
 @cache
 def stored_or_computed_law(n: int, measure: str) -> Law:
     """The stored law if there is one, for sliders that also accept any other N."""
-    from zeck.classic.exact import length_law
+    from zeck.questions import length_law
 
     return (stored_law if n in _laws() else length_law)(n, measure)

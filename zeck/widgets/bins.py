@@ -1,9 +1,10 @@
 """The board of the Zeckendorf game."""
 
+from zeck.classic.engine import zeckendorf_game
 from zeck.classic.fibonacci import fibs_up_to
-from zeck.classic.perfect import winning_moves
-from zeck.classic.rules import Position, combine, split, zeckendorf_game
+from zeck.classic.rules import Position, combine, split
 from zeck.figures.svg import bin_svg
+from zeck.questions import winning_moves
 from zeck.support.seeds import Seed
 
 from .board import Board, Column

@@ -9,40 +9,33 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from zeck.classic.fibonacci import fibs_up_to
-from zeck.classic.lengths import length_bound, level
+from zeck.classic.lengths import length_bound, piece_level
 from zeck.classic.rules import Position
-from zeck.support.checks import brief
+from zeck.support.checks import brief, refuse_past_limit
 from zeck.support.compilation import thread_count
 from zeck.support.memory import require_memory
 from zeck.support.progress import Progress
 
 from .fill import Layer, place_runs
-from .layout import Tails, count_sums, layer_sizes, layout_bytes, moves_of
+from .layout import Tails, count_partitions, layer_sizes, layout_bytes, moves_of
 
 LARGEST_N = 800  # the scalings that keep floats in range, and the 64-bit keys of tails, hold this far
 USE_THE_SAMPLER = "to go further, sample random play with zeck.sample_lengths or the command zeck sample"
+_ROW_OVERHEAD = 8  # finding a row's children costs about as much as this many entries
 _WORTH_A_THREAD = 60_000  # in row entries; about a third of a millisecond
 
 
-def refuse_past_limit(n: int, job: str) -> None:
-    """Refuse at once an N that no machine could sweep."""
-    if n > LARGEST_N:
-        counted = min(n, 10_000)
-        positions = count_sums(counted, fibs_up_to(counted))[-1]
-        raise ValueError(
-            f"{job} at N = {brief(n)} means visiting {'over ' * (counted < n)}{brief(positions)} positions, "
-            f"and exact methods stop at N = {LARGEST_N}; {USE_THE_SAMPLER}"
-        )
-
-
 class BackwardPass:
-    """One pass over the positions. ``job`` names it in progress bars and errors."""
+    """One pass over the positions with no more pieces than ``start``. ``job`` names it in bars and errors."""
 
-    def __init__(self, n: int, job: str) -> None:
-        refuse_past_limit(n, job)
-        self.n, self.job, self.moves = n, job, moves_of(n)
-        self.sizes = layer_sizes(n)
+    def __init__(self, start: Position, job: str) -> None:
+        self.start, self.n, self.job = start, start.n, job
+        refuse_past_limit(job, "N", self.n, LARGEST_N, count_partitions, USE_THE_SAMPLER)
+        self.moves, self.pieces = moves_of(self.n), sum(start.heights)
+        self.sizes = layer_sizes(self.n) * (np.arange(self.n + 1) <= self.pieces)
         self.fewest = int(np.flatnonzero(self.sizes)[0])
+        #: The number of combines in every game from the start.
+        self.combines = self.pieces - self.fewest
 
     def combines_left(self) -> NDArray[np.int64]:
         """For each number of pieces, the combines still to be played."""
@@ -56,7 +49,7 @@ class BackwardPass:
         """
         terms, pieces = fibs_up_to(2 * self.n), np.arange(self.n + 1)
         each = np.interp(
-            self.n / np.maximum(pieces, 1), terms, [level([0] * k + [1]) for k in range(len(terms))]
+            self.n / np.maximum(pieces, 1), terms, [piece_level(k + 1) for k in range(len(terms))]
         )
         return np.maximum(length_bound(self.n) - np.floor(pieces * each).astype(int), self.combines_left())
 
@@ -65,7 +58,7 @@ class BackwardPass:
 
         All games from a position gain the same levels, so this only rescales their count, to near 1.
         """
-        return np.array([0.25 ** (1 if move.is_split else move.k) for move in self.moves], float)
+        return np.array([0.25**move.gain for move in self.moves], float)
 
     def layers(
         self, fill: Callable[..., None], dtype: DTypeLike, widths: Any, *arguments: Any, extra_bytes: int = 0
@@ -90,7 +83,7 @@ class BackwardPass:
     ) -> list[Any]:
         """Fill every layer, and return the row of the start."""
         *_, last = self.layers(fill, dtype, widths, *arguments)
-        return last.rows[0].tolist()
+        return self.row(last, self.start)
 
     def row(self, layer: Layer, position: Position) -> list[Any]:
         """The row of a position in its layer."""
@@ -105,12 +98,12 @@ class BackwardPass:
         starts = np.empty(len(layout.value) + 1, np.int64)
         below = None
         with ThreadPoolExecutor(threads) as pool, Progress(self.job, int(self.sizes.sum())) as bar:
-            for pieces in range(self.fewest, self.n + 1):
+            for pieces in range(self.fewest, self.pieces + 1):
                 size, width = int(self.sizes[pieces]), int(widths[pieces])
                 here = Layer(
                     pieces, origins[pieces % 2], cells[pieces % 2, : size * width].reshape(size, width)
                 )
-                place_runs(layout, here, starts)
+                place_runs(layout, pieces, here.origin, starts)
                 for cuts in _batches(self.tails.level_starts, starts, width, threads):
                     own, *others = [(layout, below or here, here, *cut, *arguments) for cut in pairwise(cuts)]
                     running = [pool.submit(fill, *call) for call in others]
@@ -124,7 +117,7 @@ class BackwardPass:
 def _batches(levels: NDArray[Any], starts: NDArray[Any], width: int, threads: int) -> Iterator[list[int]]:
     """Cut the tails into batches to run in turn. A large level is one batch, cut again for the threads."""
     rows, done = starts[levels], 0
-    shares = np.diff(rows) * (width + 8) // _WORTH_A_THREAD
+    shares = np.diff(rows) * (width + _ROW_OVERHEAD) // _WORTH_A_THREAD
     for index in np.flatnonzero(shares >= 2).tolist():
         first, last, parts = int(levels[index]), int(levels[index + 1]), min(threads, int(shares[index]))
         if done < first:

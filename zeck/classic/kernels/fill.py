@@ -32,12 +32,12 @@ def _run(value: int, pieces: int) -> tuple[int, int]:
 
 
 @kernel
-def place_runs(layout: Layout, layer: Layer, starts: Array) -> None:
-    """Lay the runs end to end: set the layer's ``origin``, and the first row of each run in ``starts``."""
+def place_runs(layout: Layout, pieces: int, origin: Array, starts: Array) -> None:
+    """Lay the runs end to end: set a layer's ``origin``, and the first row of each run in ``starts``."""
     row = 0
     for tail in range(len(layout.value)):
-        low, high = _run(layout.value[tail], layer.pieces - layout.pieces[tail])
-        starts[tail], layer.origin[tail] = row, row - low
+        low, high = _run(layout.value[tail], pieces - layout.pieces[tail])
+        starts[tail], origin[tail] = row, row - low
         row += max(high - low, 0)
     starts[-1] = row
 

@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeck.classic.fibonacci import fibs_up_to
-from zeck.classic.lengths import level
+from zeck.classic.lengths import piece_level
 from zeck.classic.rules import Move, combine, split
 
 LOW_BINS = 3
+# A tail has ten words of keys, numbers and origins; and for each bin a height and the next tails of two moves.
+_TAIL_BYTES, _TAIL_BYTES_PER_BIN = 80, 9
 
 
 class Layout(NamedTuple):
@@ -43,6 +45,11 @@ def count_sums(n: int, parts: list[int]) -> list[int]:
     return ways
 
 
+def count_partitions(n: int) -> int:
+    """The number of positions of the game on ``n``: its partitions into Fibonacci numbers (OEIS A003107)."""
+    return count_sums(n, fibs_up_to(n))[n]
+
+
 def layer_sizes(n: int) -> NDArray[np.int64]:
     """The number of positions with 0, 1, ..., n pieces."""
     ways = np.zeros((n + 1, n + 1), np.int64)
@@ -56,7 +63,7 @@ def layer_sizes(n: int) -> NDArray[np.int64]:
 def layout_bytes(n: int) -> int:
     """The most memory that ``Tails(n)`` and a sweep's indexes take."""
     terms = fibs_up_to(n)
-    return sum(count_sums(n, terms[LOW_BINS:])) * (9 * len(terms) + 80)
+    return sum(count_sums(n, terms[LOW_BINS:])) * (_TAIL_BYTES + _TAIL_BYTES_PER_BIN * len(terms))
 
 
 class Tails:
@@ -83,7 +90,7 @@ class Tails:
             keys = np.repeat(keys, choices) + height * np.int64(self._radix[k])
             value = np.repeat(value, choices) - height * np.int16(terms[k - 1])
             pieces = np.repeat(pieces, choices) + height
-            levels = np.repeat(levels, choices) + height * np.int16(level([0] * (k - LOW_BINS) + [1]))
+            levels = np.repeat(levels, choices) + height * np.int16(piece_level(k - LOW_BINS + 1))
             heights = {j: np.repeat(column, choices) for j, column in heights.items()} | {k: height}
 
         order = np.argsort(-levels, kind="stable")

@@ -5,6 +5,7 @@ operations give the legal moves without a branch. The rare higher moves are play
 A move's code is 2k for Ck and 2k + 1 for Sk.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -53,10 +54,10 @@ def menu() -> Menu:
     return Menu(codes.ravel(), steps[codes].ravel(), steps)
 
 
-def new_game(n: int) -> NDArray[np.int64]:
+def new_game(heights: Sequence[int]) -> NDArray[np.int64]:
     """The state of a game that is about to begin."""
     game = np.zeros(_STATE, np.int64)
-    game[1] = n
+    game[1 : len(heights) + 1] = heights
     return game
 
 
@@ -143,16 +144,18 @@ def play(game: Array, rng: Any, menu: Menu, budget: int, record: Array) -> int:
 
 
 @kernel
-def play_games(n: int, rng: Any, menu: Menu, lengths: Array) -> None:
+def play_games(start: Array, menu: Menu, rng: Any, lengths: Array) -> None:
     """Fill ``lengths`` with those of whole games.
 
     Each move must wait for the one before, so two games are played side by side to keep the core busy.
     """
-    one, other = np.zeros(_STATE, np.int64), np.zeros(_STATE, np.int64)
+    one, other, start = np.zeros(_STATE, np.int64), np.zeros(_STATE, np.int64), start.copy()
+    _list_high(start, _BINS - 1)
+    used = _HIGH + start[_HIGH_COUNT]
     for first in range(0, len(lengths), 2):
         paired = first + 1 < len(lengths)
-        one[:_BINS], other[:_BINS] = 0, 0
-        one[1], other[1] = n, n * paired
+        for slot in range(used):
+            one[slot], other[slot] = start[slot], start[slot] * paired
         length = other_length = 0
         playing = True
         while playing:

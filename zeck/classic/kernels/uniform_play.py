@@ -15,7 +15,7 @@ from zeck.support.compilation import inlined, kernel
 
 from .backward_pass import BackwardPass
 from .fill import fill_weights, keep_layer
-from .layout import Layout, count_sums
+from .layout import Layout, count_partitions, count_sums
 
 _DIGITS = 53
 
@@ -28,15 +28,18 @@ class Weights(NamedTuple):
     triangle: NDArray[np.int64]
     kept: NDArray[np.float64]
     factors: NDArray[np.float64]
+    start: tuple[int, int, int]  # its tail, h_2 and h_3
 
 
 def weigh(backward: BackwardPass, digits: int = _DIGITS) -> Weights:
     """Weigh every position, with slack enough to round each move's share up to ``digits`` binary digits."""
-    factors, positions = backward.level_weights(), int(backward.sizes.sum())
+    factors, positions = backward.level_weights(), count_partitions(backward.n)
     slack = 1 + np.arange(len(factors) + 1) * 2.0 ** (3 - digits)
     layers = backward.layers(fill_weights, float, 1, factors, slack, 0, extra_bytes=8 * positions)
     layout, triangle = backward.tails.layout, np.array(count_sums(backward.n, [1, 2, 3]))
-    weights = Weights(layout, triangle[layout.value].cumsum(), triangle, np.empty(positions), factors)
+    heights = (*backward.start.heights, 0, 0)
+    start = backward.tails.number(heights), heights[1], heights[2]
+    weights = Weights(layout, triangle[layout.value].cumsum(), triangle, np.empty(positions), factors, start)
     for layer in layers:
         keep_layer(layout, layer, weights.ends, triangle, weights.kept)
     return weights
@@ -61,7 +64,7 @@ def walk(weights: Weights, rng: Any, record: NDArray[Any], digits: int = _DIGITS
     layout = weights.layout
     needs, change = layout.needs, layout.change
     while True:
-        tail, h2, h3, length = len(layout.value) - 1, 0, 0, 0
+        (tail, h2, h3), length = weights.start, 0
         while True:
             h1 = layout.value[tail] - 2 * h2 - 3 * h3
             # Draw a point of the position's weight: a whole ticket now, and its fraction only if needed.
@@ -90,7 +93,8 @@ def walk(weights: Weights, rng: Any, record: NDArray[Any], digits: int = _DIGITS
 
 
 @kernel
-def walk_games(weights: Weights, rng: Any, record: NDArray[Any], lengths: NDArray[Any]) -> None:
+def walk_games(weights: Weights, longest: int, rng: Any, lengths: NDArray[Any]) -> None:
     """Fill ``lengths`` with those of whole games."""
+    record = np.empty(longest, np.uint8)
     for game in range(len(lengths)):
         lengths[game] = walk(weights, rng, record)

@@ -1,0 +1,104 @@
+"""The Zeckendorf game as a ruleset, with the engine that answers for it at compiled speed."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from zeck.games.engine import Engine
+from zeck.games.explore import TooManyPositionsError, explore
+from zeck.games.ruleset import Ruleset
+from zeck.probability.law import Law, Moments
+from zeck.support.block_sampler import Sampler
+from zeck.support.checks import bounded, refuse_past_limit
+from zeck.support.seeds import Seed
+
+from . import exact as passes
+from . import lengths, perfect, sampling
+from .game import Game, require_room_for_games
+from .kernels.backward_pass import LARGEST_N
+from .kernels.layout import count_partitions
+from .rules import Move, Position
+
+_LARGEST_FRACTION_N = 120
+_ALWAYS_QUICK_N, _FEW_POSITIONS = 100, 2000
+
+
+def zeckendorf_game(start: int | Position) -> Ruleset[Position]:
+    """The game on N, or from any position, as a ruleset."""
+    return Ruleset(start if isinstance(start, Position) else Position.start(start), ZeckendorfEngine())
+
+
+@dataclass(frozen=True)
+class ZeckendorfEngine(Engine):
+    """Formulas where the start is all ones, and otherwise the kernels."""
+
+    def __call__(self, position: Position) -> Mapping[Move, Position]:
+        return position.options()
+
+    def suits(self, rules: Ruleset) -> bool:
+        """A pass visits positions that a late start cannot reach, so the plain solver takes those with few."""
+        if rules.start.is_start or rules.start.n <= _ALWAYS_QUICK_N:
+            return True
+        try:
+            explore(rules, _FEW_POSITIONS)
+        except TooManyPositionsError:
+            return rules.start.n <= LARGEST_N
+        return False
+
+    def grundy(self, rules: Ruleset) -> int:
+        return perfect.values_around(rules.start)[rules.start]
+
+    def winning_moves(self, rules: Ruleset) -> list[Any]:
+        values = perfect.values_around(rules.start)
+        return [move for move, child in rules.start.options().items() if values[child] == 0]
+
+    def shortest_length(self, rules: Ruleset) -> int:
+        start = rules.start
+        return lengths.shortest_length(start.n) if start.is_start else self._support(start)[0]
+
+    def longest_length(self, rules: Ruleset) -> int:
+        start = rules.start
+        return lengths.longest_length(start.n) if start.is_start else self._support(start)[1]
+
+    def count_positions(self, rules: Ruleset) -> int:
+        if rules.start.is_start:
+            return count_partitions(bounded(rules.start.n, "N", 1, 10**6))
+        return super().count_positions(rules)
+
+    def count_games(self, rules: Ruleset) -> int:
+        return passes.count_games(rules.start)
+
+    def count_shortest_games(self, rules: Ruleset) -> int:
+        return passes.count_games(rules.start, with_splits=False) or super().count_shortest_games(rules)
+
+    def length_law(self, rules: Ruleset, measure: str, exact: bool) -> Law:
+        if not exact:
+            return passes.length_law(rules.start, measure)
+        if rules.start.is_start:
+            instead = "leave out exact=True for floats"
+            refuse_past_limit(
+                "a law in Fractions", "N", rules.start.n, _LARGEST_FRACTION_N, count_partitions, instead
+            )
+        return super().length_law(rules, measure, exact)
+
+    def length_moments(self, rules: Ruleset, measure: str) -> Moments:
+        return passes.length_moments(rules.start, measure)
+
+    def sampler(self, rules: Ruleset, measure: str, max_moves: int) -> Sampler:
+        if self._is_too_wide(rules.start):
+            return super().sampler(rules, measure, max_moves)
+        return sampling.sampler(rules.start, measure)
+
+    def games(self, rules: Ruleset, size: int, measure: str, rng: Seed, max_moves: int) -> Iterator[Any]:
+        start = rules.start
+        if self._is_too_wide(start):
+            return super().games(rules, size, measure, rng, max_moves)
+        require_room_for_games(sum(start.heights), size)
+        drawn = sampling.move_lists(start, size, measure, rng)
+        return (Game(start.n, moves) if start.is_start else list(moves) for moves in drawn)
+
+    def _is_too_wide(self, start: Position) -> bool:
+        return not start.is_start and start.n > sampling.LARGEST_N
+
+    def _support(self, start: Position) -> tuple[int, int]:
+        return passes.length_law(start, "uniform").support()

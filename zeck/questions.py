@@ -1,0 +1,190 @@
+"""One way to ask. ``game`` is N, a Position or any Ruleset, and the fastest engine that fits answers."""
+
+from typing import Any
+
+from .classic.engine import zeckendorf_game
+from .classic.rules import Position
+from .games.engine import Engine, engine_for
+from .games.ruleset import Ruleset
+from .games.solver import Solution
+from .probability.law import Law, Moments
+from .support.block_sampler import Lengths, sample_in_blocks
+from .support.checks import measure_name, whole_number
+from .support.memory import MemoryWatch
+from .support.progress import Progress
+from .support.seeds import Seed
+
+AnyGame = int | Position | Ruleset | Solution
+_MAX_MOVES = 1_000_000
+
+
+def as_ruleset(game: AnyGame) -> Ruleset:
+    """The rules that N, a Position, a Ruleset or its Solution stands for."""
+    if isinstance(game, Ruleset | Solution):
+        return game if isinstance(game, Ruleset) else game.ruleset
+    try:
+        return zeckendorf_game(game)
+    except TypeError as error:
+        raise TypeError(f"{error}; a zeck.Position or a zeck.Ruleset(start, moves) also serves") from None
+
+
+def _ask(game: AnyGame, solving: bool = True) -> tuple[Engine, Ruleset]:
+    rules = as_ruleset(game)
+    return engine_for(rules, solving), rules
+
+
+def winner(game: AnyGame) -> int:
+    """The player, 1 or 2, who can force a win, found by solving the game. Player 1 is the one to move.
+
+    >>> [zeck.winner(n) for n in range(1, 7)]
+    [2, 1, 2, 2, 2, 2]
+    """
+    engine, rules = _ask(game)
+    return engine.winner(rules)
+
+
+def grundy(game: AnyGame) -> int:
+    """The Grundy value. It is 0 exactly when the player to move loses.
+
+    >>> zeck.grundy(zeck.Position([3, 1]))
+    1
+    """
+    engine, rules = _ask(game)
+    return engine.grundy(rules)
+
+
+def winning_moves(game: AnyGame) -> list[Any]:
+    """The moves after which the opponent loses against perfect play.
+
+    >>> zeck.winning_moves(zeck.Position([3, 1]))
+    [C2]
+    """
+    engine, rules = _ask(game)
+    return engine.winning_moves(rules)
+
+
+def shortest_length(game: AnyGame) -> int:
+    """The length of a shortest game. On N it is N − Z(N) (Theorem 1.3).
+
+    >>> zeck.shortest_length(18)
+    16
+    """
+    engine, rules = _ask(game)
+    return engine.shortest_length(rules)
+
+
+def longest_length(game: AnyGame) -> int:
+    """The length of a longest game. N may have up to 1,000 digits.
+
+    >>> zeck.longest_length(18), zeck.longest_length(10**18)
+    (29, 2618033988749891985)
+    """
+    engine, rules = _ask(game)
+    return engine.longest_length(rules)
+
+
+def count_positions(game: AnyGame) -> int:
+    """The number of positions that play can reach. On N they are its partitions into Fibonacci numbers.
+
+    >>> zeck.count_positions(100)
+    97075
+    """
+    engine, rules = _ask(game)
+    return engine.count_positions(rules)
+
+
+def count_games(game: AnyGame) -> int:
+    """The number of complete games.
+
+    >>> zeck.count_games(18)
+    650056938
+    """
+    engine, rules = _ask(game)
+    return engine.count_games(rules)
+
+
+def count_shortest_games(game: AnyGame) -> int:
+    """The number of games of the shortest length. On N they are the games with no split.
+
+    >>> zeck.count_shortest_games(18)
+    57338
+    """
+    engine, rules = _ask(game)
+    return engine.count_shortest_games(rules)
+
+
+def length_law(game: AnyGame, measure: str = "random", exact: bool = False) -> Law:
+    """The law of the length, under ``"random"`` play or ``"uniform"`` over games.
+
+    Every probability, however small, is right to about 13 digits. With ``exact=True`` they are Fractions,
+    from the plain solver, for N up to 120.
+
+    >>> law = zeck.length_law(18)
+    >>> law.support(), round(law.mean(), 6)
+    ((16, 29), 18.955782)
+    >>> zeck.length_law(5, exact=True).pmf(4)
+    Fraction(3, 4)
+    """
+    engine, rules = _ask(game)
+    return engine.length_law(rules, measure_name(measure), exact)
+
+
+def length_moments(game: AnyGame, measure: str = "random") -> Moments:
+    """Mean, variance, skewness and excess kurtosis of the length. On N they need far less memory than the law.
+
+    >>> round(zeck.length_moments(100, "uniform").var, 6)
+    22.238046
+    """
+    engine, rules = _ask(game)
+    return engine.length_moments(rules, measure_name(measure))
+
+
+def sample_lengths(
+    game: AnyGame,
+    size: int,
+    measure: str = "random",
+    rng: Seed = None,
+    client: Any = None,
+    *,
+    max_moves: int = _MAX_MOVES,
+) -> Lengths:
+    """The lengths of ``size`` independent games.
+
+    Random play solves nothing, and takes constant memory, for N up to 10^12. The uniform measure first weighs
+    every position, so it reaches N of a few hundred. The same ``rng`` gives the same sample on any number of
+    threads, or on the workers of a Dask ``client``. Rules of your own may never end, so a game of theirs that
+    passes ``max_moves`` is an error.
+
+    >>> zeck.sample_lengths(3, 5, rng=1)
+    array([2, 2, 2, 2, 2])
+    """
+    measure, max_moves = measure_name(measure), whole_number(max_moves, "max_moves")
+    engine, rules = _ask(game, solving=measure == "uniform")
+    return sample_in_blocks(engine.sampler(rules, measure, max_moves), size, rng, client)
+
+
+def sample_game(
+    game: AnyGame, measure: str = "random", rng: Seed = None, *, max_moves: int = _MAX_MOVES
+) -> Any:
+    """One game: a :class:`Game` on N, and otherwise a list of moves.
+
+    >>> zeck.sample_game(3, rng=1)
+    Game.parse(3, 'C1 C2')
+    """
+    return sample_games(game, 1, measure, rng, max_moves=max_moves)[0]
+
+
+def sample_games(
+    game: AnyGame, size: int, measure: str = "random", rng: Seed = None, *, max_moves: int = _MAX_MOVES
+) -> list[Any]:
+    """``size`` independent games. Under the uniform measure this weighs the positions only once."""
+    size, measure = whole_number(size, "size", 0), measure_name(measure)
+    engine, rules = _ask(game, solving=measure == "uniform")
+    drawn, games = engine.games(rules, size, measure, rng, whole_number(max_moves, "max_moves")), []
+    memory = MemoryWatch("listing the moves of these games", "sample_lengths gives lengths without the moves")
+    with Progress("Sampling", size, "games") as bar:
+        for one in drawn:
+            games.append(one)
+            memory.check()
+            bar.update()
+    return games
