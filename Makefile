@@ -1,7 +1,7 @@
 PYTHON ?= python3
 
 # Inside the conda environment of environment.yml there is nothing to set up.
-ifeq ($(notdir $(CONDA_PREFIX)),zeck)
+ifeq ($(shell basename "$$CONDA_PREFIX"),zeck)
 BIN := $(CONDA_PREFIX)/bin
 else
 BIN := .venv/bin

@@ -1,19 +1,22 @@
 import json
+import signal
+from contextlib import ExitStack
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
 import nbformat
-import numpy as np
 import pytest
 from hypothesis import settings
-from scipy import stats
 
 import zeck
 from zeck.paper.execute import execute
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
+
+# A job started in the background inherits an order to ignore Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 REFERENCE = Path(__file__).parent / "reference"
 
@@ -36,13 +39,13 @@ for _name, _slider in page.sliders.items():
 @pytest.fixture(scope="session")
 def reference():
     """Values for the Zeckendorf game that were computed apart from this project."""
-    return json.loads((REFERENCE / "zeckendorf.json").read_text())
+    return json.loads((REFERENCE / "zeckendorf.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="session")
 def relatives():
     """The same for the ordered game and the Nim relatives."""
-    return json.loads((REFERENCE / "relatives.json").read_text())
+    return json.loads((REFERENCE / "relatives.json").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="session")
@@ -68,18 +71,28 @@ def all_games():
 
 @pytest.fixture(scope="session")
 def fits():
-    """Whether a sample of lengths passes a chi-squared test against a law, its rare lengths pooled."""
+    """Whether a sample of lengths fits a law."""
+    return lambda sample, law: law.fit_test(sample).pvalue > 1e-3
 
-    def check(sample, law):
-        shortest, longest = law.support()
-        assert shortest <= sample.min() and sample.max() <= longest
-        seen = np.bincount(sample - shortest, minlength=len(law.lengths))
-        expected = law.probabilities.astype(float) * len(sample)
-        cells = np.arange(len(seen)).clip(*np.flatnonzero(expected >= 10)[[0, -1]])
-        cells -= cells.min()
-        return stats.chisquare(np.bincount(cells, seen), np.bincount(cells, expected)).pvalue > 1e-3
 
-    return check
+@pytest.fixture
+def cluster():
+    """A function that starts a Dask cluster on loopback, and returns its client."""
+    distributed = pytest.importorskip("distributed")
+    with ExitStack() as stack:
+
+        def start(**options):
+            options = {
+                "n_workers": 2,
+                "threads_per_worker": 1,
+                "host": "127.0.0.1",
+                "dashboard_address": None,
+            } | options
+            return stack.enter_context(
+                distributed.Client(stack.enter_context(distributed.LocalCluster(**options)))
+            )
+
+        yield start
 
 
 @pytest.fixture(scope="session")

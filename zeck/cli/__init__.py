@@ -1,5 +1,6 @@
 """The ``zeck`` command. Heavy imports wait until a command needs them."""
 
+import io
 import re
 import secrets
 import sys
@@ -121,7 +122,7 @@ def sample(
     "--up-to",
     metavar="N",
     callback=_number("--up-to"),
-    help="Recompute only the rows with n ≤ N, in tables that have an n.",
+    help="Recompute only the rows with n up to N, in tables that have an n.",
 )
 @_scheduler
 def data(tables: tuple[str, ...], out: Path, up_to: int | None, scheduler: str | None) -> None:
@@ -132,7 +133,7 @@ def data(tables: tuple[str, ...], out: Path, up_to: int | None, scheduler: str |
 
     recipes = [recipe for recipe in find_recipes(tables) if recipe.keys_up_to(up_to)]
     if not recipes:
-        raise ValueError(f"these tables have no rows with n ≤ {up_to}")
+        raise ValueError(f"these tables have no rows with n up to {up_to}")
     for recipe in recipes:
         recipe.stored(out)  # refuse a foreign file now, not after the tables before it
     with _client(scheduler) as client:
@@ -180,6 +181,9 @@ def _client(address: str | None) -> Iterator[Any]:
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command, and turn any expected failure into one line and an exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # an old console's code page lacks ≤, φ and more
     try:
         command.main(arguments, "zeck", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -1,5 +1,5 @@
 """The ordered Zeckendorf game of Bortnovskyi, Lucas, Miller, Vranesko, Watson and White (arXiv:2508.20222)."""
 
-import lazy_loader
+from zeck.support.lazy import public_names
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = public_names(__name__, __file__)

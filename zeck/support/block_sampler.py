@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .cluster import as_finished, require_client
+from .cluster import for_each, require_client
 from .compilation import thread_count
 from .memory import empty_sample
 from .progress import Progress
@@ -53,10 +53,13 @@ def sample_in_blocks(sampler: Sampler, size: int, rng: Seed, client: Any = None)
         return plan.draw(blocks)
     require_client(client)
     step = max(min(len(blocks) // (_TASKS_PER_WORKER * len(client.nthreads()) or 1), _BLOCKS_PER_TASK), 1)
+
+    def keep(task: range, part: Lengths) -> None:
+        lengths[task.start * plan.block_size :][: len(part)] = part
+        bar.update(len(part))
+
     with Progress("Sampling", plan.size, "games") as bar:
-        for task, part in as_finished(plan.draw, [blocks[b : b + step] for b in blocks[::step]], client):
-            lengths[task.start * plan.block_size :][: len(part)] = part
-            bar.update(len(part))
+        for_each(plan.draw, (blocks[b : b + step] for b in blocks[::step]), keep, client)
     return lengths
 
 

@@ -3,11 +3,13 @@
 import math
 import numbers
 import re
+import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
-from itertools import groupby
-from typing import SupportsInt, cast
+from itertools import groupby, islice
+from typing import SupportsInt, TypeVar, cast
 
+T = TypeVar("T")
 MEASURES = ("random", "uniform")
 _MOST_COUNTED = 1000  # the largest game whose positions a refusal stops to count
 
@@ -57,7 +59,7 @@ def refuse_past_limit(
 def parse_whole_number(text: str, name: str = "N", minimum: int | None = 1) -> int:
     """Read a whole number as people type it.
 
-    >>> {parse_whole_number(text) for text in ("1000000", "1e6", "1_000_000", "1,000,000", "10^6")}
+    >>> {parse_whole_number(text) for text in ("1000000", "1e6", "1_000_000", "1,000,000", "10**6")}
     {1000000}
     """
     clean = text.strip()
@@ -73,11 +75,43 @@ def parse_whole_number(text: str, name: str = "N", minimum: int | None = 1) -> i
     raise ValueError(f"{name} must be a whole number such as 18, 1e6 or 1_000_000, not {text!r}")
 
 
-def whole_numbers(values: Iterable[object], name: str, minimum: int = 1) -> list[int]:
-    """A sequence of whole numbers. A dict or a set is refused, since its order would be misread."""
-    if isinstance(values, str | Mapping | Set) or not isinstance(values, Iterable):
+def listed(values: Iterable[T], name: str, most: int = 10**6, instead: str = "") -> list[T]:
+    """The values as a list. Too many, or no end of them, are refused before they fill the memory."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise TypeError(f"the {name} must be a list or a range, not {reprlib.repr(values)}")
+    if (isinstance(values, range) and values[most:]) or len(row := list(islice(values, most + 1))) > most:
+        raise ValueError(
+            f"there are more than {most:,} {name}, which is the limit" + (instead and f"; {instead}")
+        )
+    return row
+
+
+def whole_numbers(values: Iterable[object], name: str, minimum: int | None = 1) -> list[int]:
+    """A sequence of whole numbers. A dict or a set is refused, since its order would be misread.
+
+    True and False count as 1 and 0, as in a row that marks which bins are full.
+    """
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise TypeError(f"the {name}s must be a list of numbers in order, not {values!r}")
-    return [whole_number(value, f"a {name}", minimum) for value in values]
+    row = (int(value) if isinstance(value, bool) else value for value in listed(values, f"{name}s"))
+    return [whole_number(value, f"a {name}", minimum) for value in row]
+
+
+def instance(value: T, kind: type, name: str, example: str) -> T:
+    """Return ``value`` if it is of this kind of zeck's."""
+    if not isinstance(value, kind):
+        raise TypeError(
+            f"{name} must be a zeck.{kind.__name__}, such as {example}, not {reprlib.repr(value)}"
+        )
+    return value
+
+
+def function(value: T, name: str, job: str) -> T:
+    """Return ``value`` if it can be called. ``job`` says what it should do."""
+    if not callable(value):
+        advice = "; to look things up in a table, pass lambda key: table[key]" * isinstance(value, Mapping)
+        raise TypeError(f"{name} must be a function {job}, not {reprlib.repr(value)}{advice}")
+    return value
 
 
 def one_of(value: object, allowed: Sequence[str], name: str) -> str:

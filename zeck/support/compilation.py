@@ -12,6 +12,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.cpython.unsafe.numbers import leading_zeros as _leading_zeros
 
+from .interrupts import uninterrupted
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # One machine instruction. With a loop in its place, the ordered game's winner takes 1.4 times as long.
@@ -23,6 +25,7 @@ def kernel(function: F) -> F:
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with contextlib.suppress(RuntimeError):
         compiled.enable_caching()
+    compiled.compile = uninterrupted()(compiled.compile)  # type: ignore[method-assign]
     return cast(F, compiled)
 
 

@@ -10,34 +10,48 @@ import psutil
 from numpy.typing import NDArray
 
 from .checks import brief, whole_number
+from .worker import worker_room
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
-# For each version of control groups: its folder, its limit, and the usage that cannot be dropped.
-_CGROUP_FILES = {"": ("", "memory.max", "anon"), "memory": ("memory", "memory.limit_in_bytes", "total_rss")}
+# For each version of control groups: its folder, its limits, and the usage in memory.stat that cannot be dropped.
+_CGROUP_FILES = {
+    "": ("", ("memory.max", "memory.high"), ("anon", "shmem")),
+    "memory": ("memory", ("memory.limit_in_bytes",), ("total_rss", "total_shmem")),
+}
 _NEGLIGIBLE = 2**22
 _LOOK_EVERY = 0.02  # seconds
 
 
+def _read(path: Path) -> str:
+    """The text of a system file. A container may leave any of them out."""
+    try:
+        return path.read_text(encoding="utf-8")
+    except OSError:
+        return ""
+
+
 def _container_room() -> Iterator[int]:
     """The room under each control-group limit; containers and batch schedulers set these."""
-    for line in _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else ():
-        _, controller, path = line.split(":", 2)
-        if controller not in _CGROUP_FILES:
-            continue
-        mount, limit_file, usage = _CGROUP_FILES[controller]
-        group = Path(path.lstrip("/"))
-        for folder in (_CGROUPS / mount / part for part in (group, *group.parents)):
-            if (folder / limit_file).exists() and (
-                limit := (folder / limit_file).read_text().strip()
-            ) != "max":
-                statistics = dict(row.split() for row in (folder / "memory.stat").read_text().splitlines())
-                yield int(limit) - int(statistics[usage])
+    for line in _read(_MEMBERSHIP).splitlines():
+        _, controllers, path = line.split(":", 2)
+        for controller in _CGROUP_FILES.keys() & controllers.split(","):
+            mount, limit_files, usage = _CGROUP_FILES[controller]
+            group = Path(path.lstrip("/"))
+            for folder in (_CGROUPS / mount / part for part in (group, *group.parents)):
+                limits = [_read(folder / name).strip() for name in limit_files]
+                yield from (int(limit) - _used(folder, usage) for limit in limits if limit.isdigit())
+
+
+def _used(folder: Path, usage: tuple[str, ...]) -> int:
+    """What a group holds; at least this process, if it does not say."""
+    rows = [row.split() for row in _read(folder / "memory.stat").splitlines()]
+    return sum(int(row[1]) for row in rows if row[0] in usage) or psutil.Process().memory_info().rss
 
 
 def available_memory() -> int:
-    """The bytes that this process can still take, allowing for containers and ``ulimit -v``."""
-    room = [psutil.virtual_memory().available, *_container_room()]
+    """The bytes that this process can still take, allowing for containers, Dask workers and ``ulimit -v``."""
+    room = [psutil.virtual_memory().available, *_container_room(), *worker_room()]
     if hasattr(psutil, "RLIMIT_AS"):
         process = psutil.Process()
         limit, _ = process.rlimit(psutil.RLIMIT_AS)

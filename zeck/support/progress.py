@@ -6,53 +6,73 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from html import escape
 from itertools import islice
 from typing import Any, TypeVar
 
+from .interrupts import uninterrupted
+from .worker import RunningTask
+
 T = TypeVar("T")
-_DELAY, _BATCH = 1, 4096
+_DELAY, _REDRAW = 1, 0.2  # seconds
+_BATCH = 4096
 
 
 class Progress:
     """A bar that appears after a second, and vanishes at the end of its ``with`` block.
 
-    tqdm's own delay will not do: in Jupyter it builds its widgets at once, which slows every short call.
+    Every long loop reports here, so this is also where a Dask task notices that it was cancelled.
     """
 
     def __init__(self, description: str, total: int | None = None, unit: str = "positions") -> None:
         self.done: float = 0
-        scaled = total is None or total > 9999 or unit == "games"
-        self._look: dict[str, Any] = {
-            "desc": description,
-            "total": total,
-            "unit": f" {unit}",
-            "unit_scale": scaled,
-        }
-        in_jupyter = "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
-        watched = in_jupyter or (sys.stderr is not None and sys.stderr.isatty())
-        self._due = time.monotonic() + _DELAY if watched and "ZECK_NO_PROGRESS" not in os.environ else None
+        self._description, self._total, self._unit = description, total, unit
+        self._in_jupyter = "IPython" in sys.modules and hasattr(
+            sys.modules["IPython"].get_ipython(), "kernel"
+        )
+        watched = self._in_jupyter or (sys.stderr is not None and sys.stderr.isatty())
+        self._began = time.monotonic()
+        self._due = self._began + _DELAY if watched and "ZECK_NO_PROGRESS" not in os.environ else math.inf
         self._bar: Any = None
-        self._lock = threading.Lock()
+        self._lock, self._task = threading.Lock(), RunningTask()
 
     def update(self, amount: float = 1) -> None:
         """Count some work as done. Any thread may call this."""
-        if self._due is None:
-            return
-        with self._lock:
-            self.done = min(self.done + amount, self._look["total"] or math.inf)
-            if self._bar is not None:
-                self._bar.update(self.done - self._bar.n)
-            elif time.monotonic() > self._due:
-                from tqdm.auto import tqdm
+        self._task.stop_if_cancelled()
+        if self._due < math.inf:
+            with self._lock:
+                self.done = min(self.done + amount, self._total or math.inf)
+                if time.monotonic() > self._due:
+                    self._draw()
+                    self._due = time.monotonic() + _REDRAW
 
-                self._bar = tqdm(**self._look, initial=self.done, leave=False)
+    def _draw(self) -> None:
+        with uninterrupted():
+            from tqdm import tqdm
+
+        scaled = self._total is None or self._total > 9999 or self._unit == "games"
+        look: dict[str, Any] = {"total": self._total, "unit": f" {self._unit}", "unit_scale": scaled}
+        if not self._in_jupyter:
+            if self._bar is None:
+                self._bar = tqdm(desc=self._description, initial=self.done, leave=False, **look)
+            self._bar.update(self.done - self._bar.n)
+            return
+        # Plain HTML, since a widget would be saved with the notebook and outlive its kernel.
+        counts = tqdm.format_meter(self.done, elapsed=time.monotonic() - self._began, ncols=0, **look)
+        value = f'value="{self.done / self._total:.4f}"' if self._total else ""
+        bundle = {"text/html": f"{escape(self._description)} <progress {value}></progress> {counts}"}
+        if self._bar is None:
+            self._bar = sys.modules["IPython.display"].display(bundle, raw=True, display_id=True)
+        self._bar.update(bundle, raw=True)
 
     def __enter__(self) -> "Progress":
+        self._task.stop_if_cancelled()
         return self
 
     def __exit__(self, *_error: object) -> None:
-        if self._bar is not None:
-            self._bar.total = None  # or Jupyter would leave an unfinished bar behind, in red
+        if self._bar is not None and self._in_jupyter:
+            self._bar.update({"text/plain": ""}, raw=True)
+        elif self._bar is not None:
             self._bar.close()
 
 

@@ -1,0 +1,73 @@
+"""Ctrl-C is heard everywhere, and leaves nothing broken."""
+
+import _thread
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import zeck
+from zeck.support.progress import Progress
+
+DURING_AN_IMPORT = """
+import _thread, sys, zeck
+
+class Stop:
+    def find_spec(self, name, *_):
+        if name == "numba.core.types":
+            sys.meta_path.remove(self)
+            _thread.interrupt_main()
+
+sys.meta_path.insert(0, Stop())
+"""
+DURING_COMPILATION = """
+import _thread, zeck
+from llvmlite.binding import executionengine
+
+# LLVM calls back into Python through ctypes, which prints an exception there and carries on.
+find = executionengine.ExecutionEngine._find_module_ptr
+
+def stop_once(*arguments):
+    executionengine.ExecutionEngine._find_module_ptr = find
+    _thread.interrupt_main()
+    return find(*arguments)
+
+zeck.count_games
+executionengine.ExecutionEngine._find_module_ptr = stop_once
+"""
+TRY_TWICE = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    zeck.count_games(18)
+except KeyboardInterrupt:
+    print("heard")
+print(zeck.count_games(18))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("moment", [DURING_AN_IMPORT, DURING_COMPILATION], ids=["import", "compilation"])
+def test_a_first_call_that_is_stopped_can_be_made_again(tmp_path, moment):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    run = subprocess.run(
+        [sys.executable, "-c", moment + TRY_TWICE], env=environment, capture_output=True, text=True
+    )
+    assert (run.stdout.split(), run.stderr) == (["heard", "650056938"], "")
+
+
+def test_an_interrupt_that_wakes_no_wait_is_heard(monkeypatch):
+    """That is how Ctrl-C arrives on Windows."""
+    reports, first = [], threading.Lock()
+
+    def report(_bar, games):
+        reports.append(games)
+        if games and first.acquire(blocking=False):
+            _thread.interrupt_main()
+
+    monkeypatch.setattr(Progress, "update", report)
+    with pytest.raises(KeyboardInterrupt):
+        zeck.sample_lengths(10**6, 20_000)
+    assert sum(reports) < 20_000
