@@ -1,4 +1,6 @@
 import math
+import pickle
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -76,7 +78,122 @@ def test_class_laws_in_floats_match_fractions_and_keep_their_support(kind):
     assert law.support()[0] == len(zeck.representative(long, kind)) and law.pmf(len(long)) > 1e-6
 
 
-@pytest.mark.parametrize("probabilities", [[1, 3], [1.5, -0.5], [], [math.nan]])
+@pytest.mark.parametrize("probabilities", [[1, 3], [1.5, -0.5], [], [math.inf]])
 def test_probabilities_must_make_a_law(probabilities):
     with pytest.raises(ValueError, match="sum to 1"):
         Law(0, probabilities)
+
+
+@given(
+    st.integers(0, 50),
+    st.lists(st.integers(0, 1000), min_size=1, max_size=12).map(lambda w: [1, *w, 1]),
+    st.booleans(),
+)
+def test_tails_and_quantiles_agree_with_scipy(shortest, weights, exact):
+    law = Law.from_weights(shortest, weights, exact=exact)
+    other = stats.rv_discrete(values=(law.lengths, np.array(weights) / sum(weights)))
+    points, chances = (
+        np.arange(shortest - 2, shortest + 16, 0.5).reshape(2, -1),
+        np.array([0, 0.0123457, 0.6180339, 1]),
+    )
+    for ours in (law, law.to_scipy()):
+        assert ours.sf(points).astype(float) == pytest.approx(other.sf(points), abs=1e-12)
+        assert ours.ppf(chances).tolist() == other.ppf(chances).tolist()
+        assert (ours.mean(), ours.var()) == pytest.approx((other.mean(), other.var()))
+    possible = law.lengths[np.array(weights) > 0]
+    assert law.ppf(law.cdf(possible)).tolist() == possible.tolist()
+
+
+def test_the_upper_tail_keeps_its_digits():
+    law = zeck.length_law(100)
+    assert law.sf(170) == law.to_scipy().sf(170) == pytest.approx(2.7224514e-19, rel=1e-7, abs=0)
+    assert (law.sf(222), law.sf(223), law.sf(96)) == (law.pmf(223), 0, 1)
+    assert law.to_scipy().isf(2.8e-19) == 170
+
+
+def test_a_median_on_a_step_is_not_moved_by_rounding():
+    for width in range(2, 200, 2):
+        assert Law(1, [1 / width] * width).median() == width // 2
+
+
+def test_draws_follow_the_law():
+    law = Law.from_weights(3, [1, 0, 3], exact=True)
+    draws = law.rvs(40_000, rng=1)
+    assert set(draws) == {3, 5} and stats.binomtest(int((draws == 3).sum()), 40_000, 0.25).pvalue > 1e-3
+    assert type(law.rvs()) is int and law.rvs((2, 3)).shape == (2, 3)
+    assert law.rvs(9, random_state=1).tolist() == law.rvs(9, 1).tolist()
+
+
+def test_the_fit_test_is_scipys_chi_squared_where_nothing_is_pooled():
+    result = Law(0, [0.2, 0.3, 0.5]).fit_test([0] * 15 + [1] * 40 + [2] * 45)
+    assert result[:2] == pytest.approx(stats.chisquare([15, 40, 45], [20, 30, 50]))
+
+
+@pytest.mark.parametrize("size", [1, 12, 60, 5000])
+def test_the_fit_test_seldom_rejects_a_correct_sample(size):
+    law = zeck.stored_law(18)
+    pvalues = np.array([law.fit_test(sample).pvalue for sample in law.rvs((400, size), rng=size)])
+    assert (pvalues < 0.05).mean() < 0.08
+    assert size < 5000 or stats.kstest(pvalues, "uniform").pvalue > 1e-3
+
+
+def test_the_fit_test_rejects_a_wrong_sample():
+    law = zeck.stored_law(100)
+    assert law.fit_test(zeck.stored_law(101).rvs(9000, rng=1)).pvalue < 1e-6
+    assert law.fit_test([140] * 8).pvalue < 1e-6 and law.fit_test([*law.rvs(999, rng=1), 96]).pvalue == 0
+    assert Law(4, [1.0]).fit_test([4] * 50).pvalue == 1
+
+
+@pytest.mark.parametrize("kind", ["prefix", "suffix"])
+def test_a_class_law_has_every_logarithm(kind):
+    game = zeck.sample_game(1000, rng=1)
+    floats, exact = zeck.class_law(game, kind), zeck.class_law(game, kind, exact=True)
+    assert floats.logpmf(floats.lengths) == pytest.approx(exact.logpmf(exact.lengths), rel=1e-11)
+    assert np.isfinite(normal_quantiles(floats)).all()
+    assert kind == "prefix" or round(floats.logpmf(1797), 2) == round(exact.logpmf(1797), 2) == -1067.91
+
+
+def test_numpy_weights_do_not_overflow():
+    for weights in (
+        np.array([2**62, 2**62, 2**61]),
+        [np.int64(2**62), np.int64(2**62), 2**61],
+        iter([2, 2.0, 1]),
+    ):
+        law = Law.from_weights(0, weights, exact=True)
+        assert (law.pmf(2), law.var()) == (Fraction(1, 5), Fraction(14, 25))
+    assert Law.from_sample(np.array([-100, 100], np.int8)).pmf(100) == 0.5
+    assert Law(200, [0.5, 0.5]).cdf(np.array([100], np.int8)).tolist() == [0]
+
+
+def test_a_law_cannot_be_changed_through_what_it_was_given_or_gives():
+    given, logs = np.array([0.25, 0.75]), np.log([0.25, 0.75])
+    law = pickle.loads(pickle.dumps(Law(3, given, logs=logs)))
+    for array in (given, logs, law.lengths, law.probabilities, law.pmf([3, 4]), law.cdf([3, 4])):
+        array[:] = 0
+    assert (law.support(), law.mean(), law.cdf(3), law.logpmf(3)) == ((3, 4), 3.75, 0.25, math.log(0.25))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Law.from_sample([3.4, 3.4, 5.4]), "whole number, but the sample holds 3.4"),
+        (lambda: Law.from_sample([3, math.nan]), "must be a number"),
+        (lambda: Law.from_sample([3, math.inf]), "finite"),
+        (lambda: Law.from_sample(["3"]), "must be a number"),
+        (lambda: Law.from_sample(Counter([3, 3])), "Counter has no order"),
+        (lambda: Law.from_sample([0, 10**15]), "GiB"),
+        (lambda: Law.from_weights(3, Counter({3: 1, 4: 9})), "Counter has no order"),
+        (lambda: Law.from_weights(3, [-1, -2]), "non-negative"),
+        (lambda: Law.from_weights(3, [0, 0]), "not all zero"),
+        (lambda: Law.from_weights(3, [1, math.inf]), "finite"),
+        (lambda: Law(2.5, [1.0]), "shortest must be a whole number"),
+        (lambda: Law(2, [1.0]).ppf(95), "from 0 to 1"),
+        (lambda: Law(2, [1.0]).mod(10**12), "at most"),
+        (lambda: Law(2, [1.0]).rvs(10**13), "GiB"),
+        (lambda: Law(2, [1.0]).fit_test([2.5]), "whole number"),
+        (lambda: zeck.kolmogorov_distance([3, 4]), "Law.from_sample"),
+    ],
+)
+def test_what_could_be_misread_is_named(call, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        call()

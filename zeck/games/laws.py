@@ -9,48 +9,64 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeck.probability.law import Law
+from zeck.support.memory import MemoryWatch
 from zeck.support.progress import Progress
 
 Children = list[tuple[int, ...]]
 # The weight of the ways to reach a position in first, first + 1, ... moves.
 Row = tuple[int, NDArray[Any]]
+_NOTHING = -1e18  # the exponent of a weight of zero
 
 
 def exact_law(children: Children, measure: str) -> Law:
     """The law in Fractions. Weights are kept whole by giving every move a common denominator."""
     random = measure == "random"
     unit = math.lcm(*{len(options) for options in children if options}) if random else 1
-    share = (lambda row, options: row * (unit // options)) if random else (lambda row, _: row)
-    shortest, row = _flow(children, np.array([1], dtype=object), 0, np.add, share)
+
+    def share(row: NDArray[Any], options: int) -> NDArray[Any]:
+        return row * (unit // options) if random else row
+
+    shortest, row = _flow(children, np.array([1], object), 0, lambda rows: rows.sum(axis=0), share)
     return Law.from_weights(shortest, [Fraction(w, unit**k) for k, w in enumerate(row)], measure, exact=True)
 
 
 def float_law(children: Children, measure: str) -> Law:
-    """The law in floats. Weights are kept as logarithms, which neither overflow nor underflow."""
-    random = measure == "random"
-    share = (lambda row, options: row - math.log(options)) if random else (lambda row, _: row)
-    shortest, row = _flow(children, np.zeros(1), -math.inf, np.logaddexp, share)
-    logs = row - np.logaddexp.reduce(row)
-    return Law(shortest, np.exp(logs), measure, logs)
+    """The law in floats. A weight is a pair (m, e) that stands for m·2^e, so it cannot leave a float's range."""
+
+    def add(rows: NDArray[Any]) -> NDArray[Any]:
+        top = rows[..., 1].max(axis=0)
+        mantissas, exponents = np.frexp((rows[..., 0] * np.exp2(rows[..., 1] - top)).sum(axis=0))
+        return np.array([mantissas, top + exponents]).T
+
+    def share(row: NDArray[Any], options: int) -> NDArray[Any]:
+        return row / (options, 1) if measure == "random" else row
+
+    shortest, row = _flow(children, np.array([[1.0, 0.0]]), (0, _NOTHING), add, share)
+    mantissas, exponents = (row - (0, row[:, 1].max())).T
+    mantissas = mantissas / math.fsum(mantissas * np.exp2(exponents))
+    with np.errstate(divide="ignore"):
+        return Law(
+            shortest, mantissas * np.exp2(exponents), measure, np.log(mantissas) + exponents * math.log(2)
+        )
 
 
 def _flow(
     children: Children,
     one: NDArray[Any],
-    zero: float,
-    add: np.ufunc,
+    zero: Any,
+    add: Callable[[NDArray[Any]], NDArray[Any]],
     share: Callable[[NDArray[Any], int], NDArray[Any]],
 ) -> Row:
     finished = -1
     waiting: dict[int, list[Row]] = {len(children) - 1: [(0, one)]}
+    memory = MemoryWatch("this game's law", "use a smaller start, or sample_lengths")
 
     def merge(rows: list[Row]) -> Row:
-        first = min(start for start, _ in rows)
-        total = np.full(max(start + len(row) for start, row in rows) - first, zero, one.dtype)
-        for start, row in rows:
-            window = total[start - first : start - first + len(row)]
-            add(window, row, out=window)
-        return first, total
+        first, last = min(start for start, _ in rows), max(start + len(row) for start, row in rows)
+        aligned = np.full((len(rows), last - first, *one.shape[1:]), zero, one.dtype)
+        for place, (start, row) in enumerate(rows):
+            aligned[place, start - first : start - first + len(row)] = row
+        return first, add(aligned)
 
     with Progress("Length law", len(children)) as bar:
         for number in reversed(range(len(children))):
@@ -61,5 +77,6 @@ def _flow(
                     waiting.setdefault(child, []).append(onward)
             else:
                 waiting[finished] = [merge([*waiting.get(finished, []), (first, row)])]
+            memory.check()
             bar.update()
     return waiting[finished][0]

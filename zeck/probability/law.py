@@ -1,9 +1,8 @@
-"""The law of a game's length, and its moments."""
+"""The law of a game's length."""
 
 import math
-import numbers
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,37 +10,31 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from zeck.support.checks import whole_number
+from zeck.support.checks import bounded, brief, whole_number
+from zeck.support.interrupts import uninterrupted
+from zeck.support.memory import require_memory
+from zeck.support.seeds import Seed, root_seed, stream
+
+from .arrays import fractions, numbers, whole_sample
+from .moments import Moments
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from .fit import FitTest
 
-@dataclass(frozen=True)
-class Moments:
-    """Mean, variance, skewness and excess kurtosis (0 for a normal law) of a length.
-
-    A length that cannot vary has no skewness or kurtosis, and they are then NaN, as in SciPy.
-    """
-
-    mean: float
-    var: float
-    skew: float
-    kurtosis: float
-
-    @classmethod
-    def from_central(cls, mean: float, second: float, third: float, fourth: float) -> "Moments":
-        """Standardise the central moments."""
-        if second == 0:
-            return cls(float(mean), 0.0, math.nan, math.nan)
-        return cls(float(mean), float(second), float(third / second**1.5), float(fourth / second**2 - 3))
+#: Below this a float has lost digits or is about to, and only its logarithm can be trusted.
+SMALLEST = 1e-290
+_ROUNDING = 1e-13  # the relative error of a short law's probabilities; a long one's grows with its width
+_BYTES_PER_LENGTH = 64
 
 
 class Law:
     """A probability law on the lengths ``shortest``, ``shortest + 1``, ...
 
-    An exact law answers in Fractions, and any other in floats. ``pmf``, ``logpmf`` and ``cdf`` take
-    a length or an array of lengths.
+    An exact law answers in Fractions, and any other in floats. ``pmf``, ``logpmf``, ``cdf``, ``sf`` and ``ppf``
+    take a number or an array, as in SciPy. Where probabilities are too small for floats, ``logs`` gives their
+    logarithms: all of them, or a function that finds them for an array of indexes.
 
     >>> law = zeck.Law.from_weights(2, [1, 3], exact=True)
     >>> law.support(), law.pmf(3), law.mean()
@@ -53,67 +46,113 @@ class Law:
         shortest: int,
         probabilities: ArrayLike | Sequence[Fraction],
         measure: str | None = None,
-        logs: ArrayLike | None = None,
+        logs: ArrayLike | Callable[[NDArray[np.intp]], ArrayLike] | None = None,
     ) -> None:
-        #: The probability of each of ``lengths``.
-        self.probabilities: NDArray[Any] = np.array(probabilities)
-        if (
-            self.probabilities.ndim != 1
-            or not abs(self.probabilities.sum() - 1) < 1e-9
-            or self.probabilities.min() < 0
-        ):
+        self._shortest = bounded(shortest, "shortest", -(2**53), 2**53)
+        values = numbers(probabilities, "a probability")
+        #: Whether the probabilities are Fractions.
+        self.exact = values.dtype == object and not any(isinstance(p, float) for p in values.flat)
+        self._values = np.array(fractions(values, "a probability")) if self.exact else values.astype(float)
+        if values.ndim != 1 or not abs(self._values.sum() - 1) <= 1e-9 * (not self.exact) or values.min() < 0:
             raise ValueError("probabilities must be non-negative and sum to 1; Law.from_weights scales them")
-        self.probabilities.flags.writeable = False
-        #: Every length from the shortest to the longest.
-        self.lengths: NDArray[np.int64] = shortest + np.arange(len(self.probabilities))
         #: ``"random"`` or ``"uniform"``, where the law comes from one of them.
         self.measure = measure
-        #: Whether the probabilities are Fractions.
-        self.exact = self.probabilities.dtype == object
         self._zero = Fraction(0) if self.exact else 0.0
-        with np.errstate(divide="ignore"):
-            self._logs = np.log(self.probabilities.astype(float)) if logs is None else np.asarray(logs)
+        self._find_logs = logs if callable(logs) else None
+        if self.exact:
+            self._logs = np.array([_log(p) for p in self._values])
+        elif logs is None or callable(logs):
+            with np.errstate(divide="ignore"):
+                self._logs = np.log(self._values)
+        else:
+            self._logs = np.array(logs, float).reshape(values.shape)
 
     @classmethod
     def from_weights(
-        cls, shortest: int, weights: Sequence[int | Fraction], measure: str | None = None, exact: bool = False
+        cls, shortest: int, weights: Iterable[Any], measure: str | None = None, exact: bool = False
     ) -> "Law":
-        """The law proportional to whole or fractional weights, which may be far too large for floats."""
-        total = sum(weights)
-        shares = [Fraction(weight) / total for weight in weights]
-        logs = [math.log(p.numerator) - math.log(p.denominator) if p else -math.inf for p in shares]
-        return cls(shortest, shares if exact else [float(p) for p in shares], measure, logs)
+        """The law proportional to the weights of ``shortest``, ``shortest + 1``, ..., however large they are."""
+        whole = fractions(weights, "a weight")
+        if min(whole, default=0) < 0 or not (total := sum(whole)):
+            raise ValueError("weights must be non-negative, and not all zero")
+        shares = [weight / total for weight in whole]
+        if exact:
+            return cls(shortest, shares, measure)
+        return cls(shortest, [float(p) for p in shares], measure, [_log(p) for p in shares])
 
     @classmethod
     def from_sample(cls, lengths: ArrayLike, measure: str | None = None) -> "Law":
         """The share of a sample that has each length."""
-        sample = np.asarray(lengths)
-        if sample.size == 0:
-            raise ValueError("an empty sample has no law")
+        sample = whole_sample(lengths)
         shortest, longest = int(sample.min()), int(sample.max())
-        counts, _ = np.histogram(sample, longest - shortest + 1, (shortest - 0.5, longest + 0.5))
-        return cls(shortest, counts / sample.size, measure)
+        job = f"a law on every length from {brief(shortest)} to {brief(longest)}"
+        require_memory((longest - shortest) * _BYTES_PER_LENGTH, job, "count the sample with numpy.unique")
+        return cls(shortest, np.bincount(sample - shortest) / sample.size, measure)
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """Every length from the shortest to the longest."""
+        return self._shortest + np.arange(len(self._values))
+
+    @property
+    def probabilities(self) -> NDArray[Any]:
+        """The probability of each of ``lengths``."""
+        return self._values.copy()
 
     def support(self) -> tuple[int, int]:
         """The shortest and the longest length."""
-        return int(self.lengths[0]), int(self.lengths[-1])
+        return self._shortest, self._shortest + len(self._values) - 1
 
     def pmf(self, k: ArrayLike) -> Any:
         """P(length = k)."""
-        return _elementwise(lambda x: self._entry(self.probabilities, x, self._zero), k)
+        return _plain(np.r_[self._zero, self._values, self._zero][self._places(k, whole=True)])
 
     def logpmf(self, k: ArrayLike) -> Any:
-        """The natural logarithm of ``pmf(k)``, which for a game's law stays finite where that underflows."""
-        return _elementwise(lambda x: self._entry(self._logs, x, -math.inf), k)
+        """The natural logarithm of ``pmf(k)``, which stays right where that is too small for a float."""
+        places, logs = self._places(k, whole=True), np.r_[-math.inf, self._logs, -math.inf]
+        if self._find_logs and not self.exact:
+            faint = np.intersect1d(places - 1, np.flatnonzero(self._values < SMALLEST))
+            logs[faint + 1] = self._find_logs(faint)
+        return _plain(logs[places])
 
     def cdf(self, k: ArrayLike) -> Any:
         """P(length ≤ k)."""
-        longest = self.support()[1]
-        return _elementwise(lambda x: self._entry(self._cumulative, min(x, longest) // 1, self._zero), k)
+        return _plain(self._tails[0][self._places(k)])
+
+    def sf(self, k: ArrayLike) -> Any:
+        """P(length > k). It keeps its digits far out in the tail, where ``1 - cdf(k)`` rounds to 0.
+
+        >>> f"{zeck.length_law(100).sf(170):.7e}"
+        '2.7224514e-19'
+        """
+        return _plain(self._tails[1][self._places(k)])
+
+    def ppf(self, q: ArrayLike) -> Any:
+        """The least length k with ``cdf(k) ≥ q``. As in SciPy, q = 0 gives one less than the shortest."""
+        chances = numbers(q, "q")
+        if ((chances < 0) | (chances > 1)).any():
+            raise ValueError(f"q must be a probability from 0 to 1, not {q!r}")
+        below, above = self._tails
+        # A step that falls short of q only by rounding has reached it.
+        places = (below + self._rounding * np.minimum(below, above)).searchsorted(chances)
+        return _plain(self._shortest - 1 + np.where(chances == 1, len(self._values), places))
+
+    def median(self) -> int:
+        """The least length k with ``cdf(k) ≥ 1/2``."""
+        return self.ppf(0.5)
+
+    def rvs(self, size: Any = None, rng: Seed = None, *, random_state: Seed = None) -> Any:
+        """One length drawn from the law, or an array of that size or shape. SciPy calls ``rng`` ``random_state``."""
+        if rng is not None and random_state is not None:
+            raise ValueError("rng and random_state are the same thing; give only one")
+        shape = [whole_number(side, "size", 0) for side in np.ravel(() if size is None else size).tolist()]
+        require_memory(24 * math.prod(shape), "so large a sample", "draw several smaller samples")
+        draws = stream(root_seed(random_state if rng is None else rng), 0).random(shape)
+        return _plain(self._shortest - 1 + self._tails[0].astype(float).searchsorted(draws, "right"))
 
     def mean(self) -> Any:
         """The expected length."""
-        return self.support()[0] + self._mean_excess
+        return self._shortest + self._mean_excess
 
     def var(self) -> Any:
         """The variance."""
@@ -136,36 +175,84 @@ class Law:
         return Moments.from_central(self.mean(), self._central(2), self._central(3), self._central(4))
 
     def mod(self, z: int) -> tuple[Any, ...]:
-        """P(length ≡ 0), ..., P(length ≡ z − 1) modulo ``z``."""
-        z = whole_number(z, "Z")
-        shares = [self._zero] * z
-        for length, probability in zip(self.lengths.tolist(), self.probabilities.tolist(), strict=True):
-            shares[length % z] += probability
-        return tuple(shares)
+        """P(length ≡ 0), ..., P(length ≡ z − 1) modulo ``z``.
+
+        In floats, shares that agree to the law's 13 digits are returned equal, so any lead shown is real.
+        :func:`residue_excess` gives the leads that are smaller than that.
+
+        >>> zeck.length_law(47, "uniform").mod(2)
+        (0.5, 0.5)
+        """
+        z = bounded(z, "Z", 1, 10**6, "pmf gives the chance of each length")
+        parts = defaultdict(list)
+        for length, probability in enumerate(self._values.tolist(), self._shortest):
+            parts[length % z].append(probability)
+        shares: list[Any] = [
+            sum(parts[r], self._zero) if self.exact else math.fsum(parts[r]) for r in range(z)
+        ]
+        return tuple(shares if self.exact else _level_ties(shares, self._rounding))
+
+    def fit_test(self, sample: ArrayLike) -> "FitTest":
+        """Test whether a sample of lengths could come from this law. A small ``pvalue`` says that it did not.
+
+        SciPy's ``kstest`` assumes a continuous law, and rejects correct samples of a discrete one.
+
+        >>> zeck.length_law(18).fit_test(zeck.sample_lengths(18, 10_000, rng=1)).pvalue > 0.01
+        True
+        """
+        with uninterrupted():
+            from .fit import fit_test
+
+        lengths = whole_sample(sample)
+        possible = bool(np.isfinite(self.logpmf(lengths)).all())
+        return fit_test(lengths - self._shortest, self._values.astype(float), possible)
+
+    def to_scipy(self) -> Any:
+        """The law as a frozen ``scipy.stats`` distribution, with its tails intact."""
+        with uninterrupted():
+            from .scipy_law import frozen
+
+        return frozen(self)
 
     def to_series(self) -> "pd.Series":
         """The probabilities as a pandas Series indexed by length."""
-        import pandas as pd
+        with uninterrupted():
+            import pandas as pd
 
-        return pd.Series(self.probabilities.copy(), pd.Index(self.lengths, name="length"), name="probability")
+        return pd.Series(self.probabilities, pd.Index(self.lengths, name="length"), name="probability")
 
     @cached_property
-    def _cumulative(self) -> NDArray[Any]:
-        running = np.cumsum(self.probabilities)
-        return running / running[-1]
+    def _rounding(self) -> float:
+        """A bound on the relative error of a sum of the probabilities."""
+        if self.exact:
+            return 0
+        return _ROUNDING + len(self._values) * math.ulp(1) + abs(math.fsum(self._values) - 1)
+
+    @cached_property
+    def _tails(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """``cdf`` and ``sf`` from one below the shortest to one above the longest, each summed from its own end."""
+        padded = np.r_[self._zero, self._values, self._zero]
+        below, above = padded.cumsum(), np.r_[padded[:0:-1].cumsum()[::-1], self._zero]
+        return np.where(below <= above, below, 1 - above), np.where(below <= above, 1 - below, above)
 
     @cached_property
     def _mean_excess(self) -> Any:
-        return sum(extra * p for extra, p in enumerate(self.probabilities.tolist()))
+        return sum(extra * p for extra, p in enumerate(self._values.tolist()))
 
     def _central(self, power: int) -> Any:
-        return sum(
-            (extra - self._mean_excess) ** power * p for extra, p in enumerate(self.probabilities.tolist())
-        )
+        return sum((extra - self._mean_excess) ** power * p for extra, p in enumerate(self._values.tolist()))
 
-    def _entry(self, values: NDArray[Any], k: Any, outside: Any) -> Any:
-        shortest, longest = self.support()
-        return values.item(int(k) - shortest) if shortest <= k <= longest and k % 1 == 0 else outside
+    def _places(self, k: ArrayLike, whole: bool = False) -> NDArray[np.intp]:
+        """Indexes into an array padded at both ends. With ``whole``, a point between lengths gets the padding."""
+        points, (shortest, longest) = numbers(k, "a length"), self.support()
+        clipped = np.clip(
+            np.atleast_1d(points if points.dtype == object else points.astype(float)),
+            shortest - 1,
+            longest + 1,
+        )
+        floors = (clipped // 1 if points.dtype == object else np.floor(clipped)).astype(np.int64)
+        places = floors - (shortest - 1)
+        return (places * (floors == clipped) if whole else places).reshape(points.shape)
 
     def __repr__(self) -> str:
         shortest, longest = self.support()
@@ -174,15 +261,28 @@ class Law:
         )
 
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
-        from zeck.figures.laws import law_plot
-        from zeck.figures.style import png_output
+        with uninterrupted():
+            from zeck.figures.laws import law_plot
+            from zeck.figures.style import png_output
 
         return png_output(law_plot(self))
 
 
-def _elementwise(function: Callable[[Any], Any], k: ArrayLike) -> Any:
-    points = np.asarray(k, dtype=object)
-    if not all(isinstance(x, numbers.Real) and x == x for x in points.flat):
-        raise TypeError(f"a length must be a number or an array of numbers, not {k!r}")
-    values = [function(x) for x in points.flat]
-    return np.array(values).reshape(points.shape) if points.ndim else values[0]
+def _plain(answer: Any) -> Any:
+    """A Python number for a question about one point, and otherwise the array."""
+    return answer.item() if isinstance(answer, np.generic | np.ndarray) and not answer.ndim else answer
+
+
+def _log(p: Fraction) -> float:
+    if p >= SMALLEST:
+        return math.log(p)
+    return math.log(p.numerator) - math.log(p.denominator) if p > 0 else -math.inf
+
+
+def _level_ties(shares: list[float], rounding: float) -> list[float]:
+    """Make equal the shares that only rounding tells apart, from each other or from the fair share."""
+    fair = 1 / len(shares)
+    ranked = np.unique([*shares, fair])
+    groups = np.split(ranked, np.flatnonzero(np.diff(ranked) > 2 * rounding * ranked[1:]) + 1)
+    levelled = {share: fair if fair in group else float(group.mean()) for group in groups for share in group}
+    return [levelled[share] for share in shares]

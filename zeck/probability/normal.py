@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri_exp
 
-from zeck.support.checks import one_of
+from zeck.support.checks import instance, one_of
 
 from .law import Law
 
@@ -41,6 +41,7 @@ def kolmogorov_distance(law: Law, correction: str = "none") -> float:
     >>> round(zeck.kolmogorov_distance(zeck.Law(0, [0.5, 0.5])), 4)
     0.3413
     """
+    instance(law, Law, "law", "Law.from_sample(lengths)")
     correction = one_of(correction, CORRECTIONS, "correction")
     if not law.var():
         return 0.5
@@ -55,6 +56,7 @@ def normal_quantiles(law: Law) -> tuple[NDArray[np.float64], NDArray[np.float64]
     """The points of a Q-Q plot: normal quantiles, and the standardised midpoints with the same cdf."""
     if not law.var():
         return np.empty(0), np.empty(0)
-    # Each tail is summed from its own end, since 1 − cdf would round to nothing.
-    below, above = _steps(law)[1:-1], law.probabilities.astype(float)[::-1].cumsum()[::-1][1:]
-    return np.where(below < above, 1, -1) * ndtri(np.minimum(below, above)), _midpoints(law)[1:-1]
+    # Each tail is summed from its own end and in logarithms, since 1 − cdf would round to nothing.
+    logs = law.logpmf(law.lengths)
+    below, above = np.logaddexp.accumulate(logs)[:-1], np.logaddexp.accumulate(logs[::-1])[::-1][1:]
+    return np.where(below < above, 1, -1) * ndtri_exp(np.minimum(below, above)), _midpoints(law)[1:-1]

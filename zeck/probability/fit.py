@@ -1,0 +1,46 @@
+"""Whether a sample fits a discrete law."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+_LEAST_EXPECTED = 10
+
+
+class FitTest(NamedTuple):
+    """The result of :meth:`Law.fit_test`."""
+
+    #: How far the sample is from the law, by the measure that ``method`` names.
+    statistic: float
+    #: The chance of a sample at least this far off, if the law is right.
+    pvalue: float
+    #: ``"chi-squared"``; ``"Kolmogorov"`` for too small a sample; or ``"impossible length"``.
+    method: str
+
+
+def fit_test(places: NDArray[np.int64], probabilities: NDArray[np.float64], possible: bool) -> FitTest:
+    """Test a sample of indexes into ``probabilities``. Neighbours are pooled until each cell expects ten."""
+    if not possible:
+        return FitTest(math.inf, 0.0, "impossible length")
+    size = len(places)
+    seen, expected = np.bincount(places, minlength=len(probabilities)), probabilities * size
+    if len(starts := _cell_starts(expected)) > 1:
+        seen, expected = np.add.reduceat(seen, starts), np.add.reduceat(expected, starts)
+        statistic = float(((seen - expected) ** 2 / expected).sum())
+        return FitTest(statistic, float(stats.chi2.sf(statistic, len(starts) - 1)), "chi-squared")
+    # With both cdfs compared at the lengths themselves, the continuous law's p-value errs on the safe side.
+    gap = float(abs((seen - expected).cumsum()).max() / size)
+    return FitTest(gap, float(stats.kstwo.sf(gap, size)), "Kolmogorov")
+
+
+def _cell_starts(expected: NDArray[np.float64]) -> list[int]:
+    """Where each cell begins. What is left at the end joins the last one."""
+    starts, total = [0], 0.0
+    for place, count in enumerate(expected.tolist(), start=1):
+        if (total := total + count) >= _LEAST_EXPECTED:
+            starts.append(place)
+            total = 0.0
+    return starts[:-1]

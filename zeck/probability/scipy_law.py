@@ -1,0 +1,38 @@
+"""A law as a SciPy distribution. SciPy's own ``rv_discrete(values=...)`` takes 1 − cdf for the upper tail."""
+
+from dataclasses import astuple
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import stats
+
+if TYPE_CHECKING:
+    from .law import Law
+
+
+def frozen(law: "Law") -> Any:
+    """The frozen distribution that asks ``law`` for every answer."""
+
+    class Length(stats.rv_discrete):
+        def _pmf(self, k: Any) -> Any:
+            return np.asarray(law.pmf(k), float)
+
+        def _logpmf(self, k: Any) -> Any:
+            return law.logpmf(k)
+
+        def _cdf(self, k: Any) -> Any:
+            return np.asarray(law.cdf(k), float)
+
+        def _sf(self, k: Any) -> Any:
+            return np.asarray(law.sf(k), float)
+
+        def _ppf(self, q: Any) -> Any:
+            return law.ppf(q)
+
+        def _isf(self, q: Any) -> Any:
+            return law.lengths[(-self._sf(law.lengths)).searchsorted(-q)]
+
+        def _stats(self) -> tuple[float, ...]:
+            return astuple(law.moments())
+
+    return Length(*law.support(), name="length")()
