@@ -25,7 +25,7 @@ from .games.solver import Solution as Solution
 from .games.solver import lost_starts as lost_starts
 from .games.solver import solve as solve
 from .probability.law import Law as Law
-from .probability.law import Moments as Moments
+from .probability.moments import Moments as Moments
 from .probability.normal import kolmogorov_distance as kolmogorov_distance
 from .questions import count_games as count_games
 from .questions import count_positions as count_positions
@@ -34,6 +34,7 @@ from .questions import grundy as grundy
 from .questions import length_law as length_law
 from .questions import length_moments as length_moments
 from .questions import longest_length as longest_length
+from .questions import residue_excess as residue_excess
 from .questions import sample_game as sample_game
 from .questions import sample_games as sample_games
 from .questions import sample_lengths as sample_lengths

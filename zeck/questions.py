@@ -1,5 +1,7 @@
 """One way to ask. ``game`` is N, a Position or any Ruleset, and the fastest engine that fits answers."""
 
+import sys
+from fractions import Fraction
 from typing import Any
 
 from .classic.engine import zeckendorf_game
@@ -7,9 +9,10 @@ from .classic.rules import Position
 from .games.engine import Engine, engine_for
 from .games.ruleset import Ruleset
 from .games.solver import Solution
-from .probability.law import Law, Moments
+from .probability.law import Law
+from .probability.moments import Moments
 from .support.block_sampler import Lengths, sample_in_blocks
-from .support.checks import measure_name, whole_number
+from .support.checks import bounded, measure_name, whole_number
 from .support.memory import MemoryWatch
 from .support.progress import Progress
 from .support.seeds import Seed
@@ -137,6 +140,27 @@ def length_moments(game: AnyGame, measure: str = "random") -> Moments:
     """
     engine, rules = _ask(game)
     return engine.length_moments(rules, measure_name(measure))
+
+
+def residue_excess(game: AnyGame, z: int, measure: str = "random") -> tuple[float, ...]:
+    """P(length ≡ r) − 1/z for r = 0, ..., z − 1. Each is right to 12 digits however small, and zero at a tie.
+
+    >>> [f"{excess:.9e}" for excess in zeck.residue_excess(47, 2, "uniform")]
+    ['-1.401726063e-19', '1.401726063e-19']
+    >>> zeck.residue_excess(16, 2, "uniform")
+    (0.0, 0.0)
+    """
+    z = bounded(z, "Z", 1, 10**6, "length_law gives the chance of each length")
+    engine, rules = _ask(game)
+    return tuple(map(_keeping_its_digits, engine.residue_excess(rules, z, measure_name(measure))))
+
+
+def _keeping_its_digits(excess: Fraction) -> float:
+    if 0 < abs(excess) < sys.float_info.min:
+        raise ValueError(
+            "this excess is too small for a float; use length_law(game, measure, exact=True).mod(z)"
+        )
+    return float(excess)
 
 
 def sample_lengths(

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from zeck.games.engine import Engine
 from zeck.games.explore import TooManyPositionsError, explore
 from zeck.games.ruleset import Ruleset
-from zeck.probability.law import Law, Moments
+from zeck.probability.law import Law
+from zeck.probability.moments import Moments
 from zeck.support.block_sampler import Sampler
 from zeck.support.checks import bounded, refuse_past_limit
 from zeck.support.seeds import Seed
 
 from . import exact as passes
-from . import lengths, perfect, sampling
+from . import lengths, perfect, residues, sampling
 from .game import Game, require_room_for_games
 from .kernels.backward_pass import LARGEST_N
 from .kernels.layout import count_partitions
@@ -83,6 +85,9 @@ class ZeckendorfEngine(Engine):
 
     def length_moments(self, rules: Ruleset, measure: str) -> Moments:
         return passes.length_moments(rules.start, measure)
+
+    def residue_excess(self, rules: Ruleset, z: int, measure: str) -> list[Fraction]:
+        return residues.residue_excess(rules.start, z, measure)
 
     def sampler(self, rules: Ruleset, measure: str, max_moves: int) -> Sampler:
         if self._is_too_wide(rules.start):

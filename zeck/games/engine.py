@@ -1,12 +1,14 @@
 """The questions that can be asked of a ruleset, and the one place where a faster way to answer them plugs in."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from zeck.probability.law import Law, Moments
+from zeck.probability.law import Law
+from zeck.probability.moments import Moments
 from zeck.support.block_sampler import Filler, Lengths, Sampler
 from zeck.support.seeds import Seed, python_random, root_seed, stream
 
@@ -61,6 +63,9 @@ class Engine:
 
     def length_moments(self, rules: Ruleset, measure: str) -> Moments:
         return self.length_law(rules, measure, exact=False).moments()
+
+    def residue_excess(self, rules: Ruleset, z: int, measure: str) -> list[Fraction]:
+        return [share - Fraction(1, z) for share in self.length_law(rules, measure, exact=True).mod(z)]
 
     def sampler(self, rules: Ruleset, measure: str, max_moves: int) -> Sampler:
         """How to draw lengths. A user's ``moves`` is never called from two threads at once."""

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import astuple
-from fractions import Fraction
 
 from zeck.classic.perfect import grundy_counts
 from zeck.probability.law import Law
@@ -13,6 +12,7 @@ from zeck.questions import (
     length_law,
     length_moments,
     longest_length,
+    residue_excess,
     sample_lengths,
     shortest_length,
     winner,
@@ -52,10 +52,9 @@ def _moments(n: int) -> Rows:
 
 def _residues(n: int) -> Rows:
     for measure in MEASURES:
-        law = length_law(n, measure, exact=True)
         for z in range(2, 11):
-            for residue, share in enumerate(law.mod(z)):
-                yield n, measure, z, residue, significant(float(share - Fraction(1, z)), 12)
+            for residue, excess in enumerate(residue_excess(n, z, measure)):
+                yield n, measure, z, residue, significant(excess, 12)
 
 
 def _grundy(n: int) -> Rows:
@@ -81,7 +80,7 @@ RECIPES = (
         _counts,
     ),
     Recipe("moments", "n measure mean var skew kurtosis", (*STORED_SIZES, 377, 440, 500), _moments),
-    Recipe("residues", "n measure z residue excess", range(1, 101), _residues),
+    Recipe("residues", "n measure z residue excess", range(1, 201), _residues),
     Recipe("grundy", "n value positions", STORED_SIZES, _grundy),
     Recipe(
         "simulations",

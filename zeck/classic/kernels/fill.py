@@ -192,6 +192,72 @@ def fill_counts(layout: Layout, below: Layer, here: Layer, first: int, last: int
 
 
 @kernel
+def fill_residues(
+    layout: Layout, below: Layer, here: Layer, first: int, last: int, z: int, average: bool
+) -> None:
+    """Weigh the games by their number of splits modulo ``z``, in long floating point, always rounding down.
+
+    A row is z numbers in limbs, at ``limb·z + residue``, and then how many lower limbs they have all shed.
+    Counts start from 1 in the lowest limb, and so are exact until they shed one. Averages start at the top.
+    """
+    links = np.empty((len(layout.needs), 4), np.int64)
+    width = here.rows.shape[1] - 1
+    total, by_split = np.empty(width + z, np.int64), np.empty(width, np.int64)
+    for tail in range(first, last):
+        low, high, combines, count = _link(layout, below, here, tail, links)
+        for h3 in range(high - 1, low - 1, -1):
+            shed, moves = 0, 0
+            for link in range(count):
+                child = _child(links, link, h3)
+                if child >= 0:
+                    own = below.rows[child, width] if link < combines else here.rows[child, width]
+                    shed = max(shed, own)
+                    moves += 1
+            total[:] = 0
+            by_split[:] = 0
+            for link in range(count):
+                child = _child(links, link, h3)
+                if child >= 0:
+                    if link < combines:
+                        _add_row(total, below.rows, child, width, (shed - below.rows[child, width]) * z)
+                    else:
+                        _add_row(by_split, here.rows, child, width, (shed - here.rows[child, width]) * z)
+            for limb in range(0, width, z):
+                for residue in range(z):
+                    total[limb + residue] += by_split[limb + (residue or z) - 1]
+            if not moves:
+                total[(width - z) * average] = 2 ** (LIMB_BITS - 1) if average else 1
+            overflowed = _tidy_limbs(total, width, z, max(moves * average, 1))
+            row = here.origin[tail] + h3
+            for cell in range(width):
+                here.rows[row, cell] = total[cell + z * overflowed]
+            here.rows[row, width] = shed + overflowed
+
+
+@inlined
+def _add_row(total: Array, rows: Array, row: int, width: int, skipped: int) -> None:
+    for cell in range(uint64(max(width - skipped, 0))):
+        total[cell] += rows[row, cell + uint64(skipped)]
+
+
+@inlined
+def _tidy_limbs(total: Array, width: int, z: int, divisor: int) -> int:
+    """Carry, then divide. Returns 1 if the spare top limb is now in use, and otherwise 0."""
+    for cell in range(uint64(width)):
+        total[cell + uint64(z)] += total[cell] >> LIMB_BITS
+        total[cell] &= 2**LIMB_BITS - 1
+    for place in range(width + z - 1 if divisor > 1 else -1, -1, -1):
+        quotient = total[place] // divisor
+        if place >= z:
+            total[place - z] += (total[place] - quotient * divisor) << LIMB_BITS
+        total[place] = quotient
+    overflowed = 0
+    for top in range(width, width + z):
+        overflowed |= total[top] > 0
+    return overflowed
+
+
+@kernel
 def fill_grundy(layout: Layout, below: Layer, here: Layer, first: int, last: int) -> None:
     """A row is the position's Grundy value."""
     links = np.empty((len(layout.needs), 4), np.int64)

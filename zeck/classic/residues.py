@@ -1,0 +1,45 @@
+"""How far the length modulo Z is from uniform, to 13 digits however small the gap."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from .kernels.backward_pass import BackwardPass
+from .kernels.fill import LIMB_BITS, fill_residues
+from .rules import Position
+
+_DIGITS = 13
+# A first guess at the bits that the gap loses for each unit of N: as for a normal law, but no more than seen at Z = 2.
+_NORMAL_BITS, _MOST_BITS = 6.4, 1.4
+
+
+def residue_excess(start: Position, z: int, measure: str) -> list[Fraction]:
+    """P(length ≡ r) − 1/z for each r. The precision doubles until a bound on the rounding proves every digit."""
+    backward = BackwardPass(start, f"the length modulo {z}")
+    if z == 1 or (z == 2 and measure == "uniform" and start.is_start and start.n >= 4 and start.n % 2 == 0):
+        return [Fraction(0)] * z  # the exact tie of Chapter 4
+    moves, longest = len(backward.moves), int(backward.moves_left()[backward.pieces])
+    ring = min(z, longest - backward.combines + 1)  # a larger modulus would only add zeros
+    average = measure == "random"
+    limbs = math.ceil(1.1 + min(_NORMAL_BITS / z**2, _MOST_BITS) * start.n / LIMB_BITS)
+    limbs += not average  # a count's top limb may be nearly empty
+
+    while True:
+        *cells, shed = backward.start_row(fill_residues, np.int64, ring * limbs + 1, ring, average)
+        weights = [sum(limb << LIMB_BITS * i for i, limb in enumerate(cells[r::ring])) for r in range(ring)]
+        total, excess = sum(weights), [Fraction(-1, z)] * z
+        for splits, weight in enumerate(weights):
+            excess[(backward.combines + splits) % z] += Fraction(weight, total)
+
+        if average:
+            # Rounding only loses weight, so what is missing bounds it. A true gap is a multiple of ``grain``.
+            error = 1 - Fraction(total, 2 ** (LIMB_BITS * limbs - 1))
+            grain = Fraction(1, z * math.lcm(*range(1, moves + 1)) ** longest)
+        else:
+            # Each move loses at most a unit for each child and residue, from a row that reaches its top limb.
+            error = Fraction(longest * (moves + 1) * ring * bool(shed), 2 ** (LIMB_BITS * (limbs - 1)))
+            grain = Fraction(0)
+        if all(abs(gap) >= error * 10**_DIGITS or abs(gap) + error < grain for gap in set(excess)):
+            return [gap if abs(gap) > error else Fraction(0) for gap in excess]
+        limbs *= 2
