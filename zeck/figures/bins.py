@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from zeck.classic.fibonacci import fib, fibs_up_to
 from zeck.classic.game import Game
 from zeck.classic.rules import Move, Position
+from zeck.support.checks import instance
 
 from .graph import move_colour
 from .palette import FAINT, GREY, INK, MOVE_COLOURS
@@ -97,6 +98,7 @@ def position_plot(position: Position) -> Figure:
 @styled
 def game_timeline(game: Game) -> Figure:
     """A game's moves in order: a square for Ck and a diamond for Sk, at height k."""
+    instance(game, Game, "game", "sample_game(18)")
     title = f"N = {game.n:,}: length {len(game):,}, splits {game.splits:,}"
     figure, axes = canvas(f"The moves of one game in order. {title}.", height=2.8)
     size = float(np.clip(200 / max(len(game), 1), 2, 5))

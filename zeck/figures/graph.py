@@ -1,6 +1,7 @@
 """The game graph of any solved ruleset."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -13,11 +14,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch, Patch
 
 from zeck.classic.rules import Move
-from zeck.games.solver import Solution
+from zeck.games.explore import TooManyPositionsError
+from zeck.games.solver import Solution, solve
+from zeck.questions import AnyGame, as_ruleset
+from zeck.support.checks import function
 
 from .graph_layout import arrange
 from .palette import COMBINE, GREY, INK, LOST, MOVE_COLOURS, OUTCOME_COLOURS, PALE, SPLIT, WON
-from .style import WIDTH, canvas, styled
+from .style import WIDTH, canvas, styled, verbatim
 
 MOST_POSITIONS = 150
 _MOST_LABELLED = 45
@@ -36,7 +40,7 @@ def _dashes(colour: str) -> Any:
 
 @styled
 def game_graph(
-    solution: Solution,
+    solution: AnyGame,
     winners: bool = True,
     colour: Callable[[Any], str] = move_colour,
     kinds: Mapping[str, str] = MOVE_COLOURS,
@@ -44,13 +48,18 @@ def game_graph(
 ) -> Figure:
     """Every position and move, the start at the top. With ``winners``, positions are coloured by outcome.
 
+    ``solution`` may also be N, a Position or a Ruleset, which is then solved.
     ``colour`` gives each move its colour, and ``kinds`` names those colours for the legend.
     Positions are written out when there are at most 45, and more than 150 are refused.
     """
-    if (count := len(solution.positions)) > MOST_POSITIONS:
+    function(colour, "colour", "from a move to its colour")
+    if not isinstance(solution, Solution):
+        with suppress(TooManyPositionsError):
+            solution = solve(as_ruleset(solution), MOST_POSITIONS)
+    if not isinstance(solution, Solution) or (count := len(solution.positions)) > MOST_POSITIONS:
         raise ValueError(
-            f"{count:,} positions are too many to draw (the limit is {MOST_POSITIONS}); "
-            "use a smaller start, or take solution.graph() to NetworkX"
+            f"this game has too many positions to draw (the limit is {MOST_POSITIONS}); "
+            "use a smaller start, or take zeck.solve(ruleset).graph() to NetworkX"
         )
     graph = solution.graph()
     labels = {node: label if count <= _MOST_LABELLED else "" for node, label in graph.nodes(data="label")}
@@ -88,7 +97,7 @@ def network(
     middle = (max(xs) + min(xs)) / 2
     axes.set(xlim=(middle - span / 2, middle + span / 2), ylim=(rows - 0.5, -0.5))
     axes.set_axis_off()
-    axes.set_title(title)
+    axes.set_title(verbatim(title))
     for node, (x, row) in places.items():
         corner, shape = (x - widths[node] / 2, row - half), "round,pad=0,rounding_size=0.05"
         axes.add_artist(
@@ -112,7 +121,7 @@ def network(
 
     used = {colour(move) for _, _, move in graph.edges} | set(fills.values())
     keys: list[Any] = [
-        Line2D([], [], color=c, ls=_dashes(c), label=name) for name, c in kinds.items() if c in used
+        Line2D([], [], color=c, ls=_dashes(c), label=verbatim(name)) for name, c in kinds.items() if c in used
     ]
     keys += [Patch(color=c, label=name) for name, c in OUTCOME_COLOURS.items() if c in used]
     if keys:
@@ -136,7 +145,13 @@ def _draw_arrows(
         if named:
             ground = {"boxstyle": "round,pad=0.15", "fc": "white", "lw": 0}
             axes.text(
-                swings[0][7, 0], swings[0][7, 1], str(move), ha="center", va="center", size=8, bbox=ground
+                swings[0][7, 0],
+                swings[0][7, 1],
+                verbatim(move),
+                ha="center",
+                va="center",
+                size=8,
+                bbox=ground,
             )
     if curves:
         dashes: list[Any] = [_dashes(c) for c in colours]

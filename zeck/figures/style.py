@@ -1,6 +1,7 @@
 """The one style of every figure, and how a figure becomes a file."""
 
 import io
+import threading
 from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
@@ -20,6 +21,8 @@ _DPI, _SCREEN_DPI = 140, 100
 _STYLE: list[str | Path] = ["default", Path(__file__).with_name("zeck.mplstyle")]
 
 A = ParamSpec("A")
+# matplotlib's settings are global, so two threads that each restored them could leave ours in force.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def styled(draw: Callable[A, Figure]) -> Callable[A, Figure]:
@@ -27,7 +30,7 @@ def styled(draw: Callable[A, Figure]) -> Callable[A, Figure]:
 
     @wraps(draw)
     def draw_in_style(*args: A.args, **kwargs: A.kwargs) -> Figure:
-        with matplotlib.style.context(_STYLE):
+        with _ONE_AT_A_TIME, matplotlib.style.context(_STYLE):
             return draw(*args, **kwargs)
 
     return draw_in_style
@@ -58,6 +61,11 @@ def look(measure: str) -> dict[str, Any]:
     }
 
 
+def verbatim(text: object) -> str:
+    """A caller's text, with its dollar signs kept from starting mathematics."""
+    return str(text).replace("$", r"\$")
+
+
 def whole_ticks(*axes: Axis) -> None:
     """Put ticks at whole numbers only."""
     for axis in axes:
@@ -74,7 +82,7 @@ def plain_log_ticks(*axes: Axis) -> None:
 
 def colour_key(figure: Figure, colours: Mapping[str, str]) -> None:
     """A legend over the figure that names each colour."""
-    keys = [Patch(color=colour, label=name) for name, colour in colours.items()]
+    keys = [Patch(color=colour, label=verbatim(name)) for name, colour in colours.items()]
     figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))
 
 
@@ -91,7 +99,7 @@ def render(figure: Figure, file_format: str = "png", dpi: int = _DPI) -> bytes:
     """The figure as the bytes of a file, with no date in it."""
     buffer = io.BytesIO()
     metadata = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}[file_format]
-    with matplotlib.style.context(_STYLE):
+    with _ONE_AT_A_TIME, matplotlib.style.context(_STYLE):
         figure.savefig(buffer, format=file_format, dpi=dpi, metadata=metadata)
     return buffer.getvalue()
 
