@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import zeck
+from zeck import cli
 from zeck.cli import main
 
 
@@ -131,3 +132,18 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(arguments):
             process.kill()
             os.close(screen)
             os.close(terminal)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
+def test_an_old_console_can_show_every_message(monkeypatch, encoding):
+    for arguments, status in (
+        *((f"{name} --help", 0) for name in cli.command.commands),
+        ("sample 9", 0),
+        ("law φ", 1),
+    ):
+        console = io.TextIOWrapper(io.BytesIO(), encoding)
+        monkeypatch.setattr(sys, "stdout", console)
+        monkeypatch.setattr(sys, "stderr", console)
+        assert main(arguments.split()) == status
+        console.seek(0)
+        assert (text := console.read()) and (status or "\\u" not in text)

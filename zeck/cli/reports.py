@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from zeck.classic.lengths import shortest_length
 from zeck.figures.palette import MEASURE_NAMES
-from zeck.probability.law import Law
+from zeck.probability.law import SMALLEST, Law
 from zeck.support.files import write_atomically
 
 _LENGTHS_PER_PIECE = 2**16
@@ -20,13 +21,18 @@ _LENGTHS_PER_PIECE = 2**16
 
 def law_report(n: int, law: Law, style: str) -> str:
     """An exact law as ``"text"``, ``"csv"`` or ``"json"``."""
-    lengths, probabilities = law.lengths.tolist(), law.probabilities.tolist()
+    lengths, probabilities = (
+        law.lengths.tolist(),
+        list(map(_written, law.probabilities, law.logpmf(law.lengths))),
+    )
     if style == "csv":
-        return "\n".join(
-            ["length,probability", *(f"{k},{p!r}" for k, p in zip(lengths, probabilities, strict=True))]
-        )
+        return "\n".join(["length,probability", *map("{},{}".format, lengths, probabilities)])
     if style == "json":
-        return _json(n, law, lengths=lengths, probabilities=probabilities)
+        return (
+            _json(n, law, lengths=lengths, probabilities=[]).removesuffix("]}")
+            + ", ".join(probabilities)
+            + "]}"
+        )
     return _summary(f"N = {n:,}, {MEASURE_NAMES[str(law.measure)]}, computed exactly", n, law)
 
 
@@ -35,7 +41,7 @@ def sample_report(n: int, measure: str, seed: int, lengths: NDArray[np.int64], s
     law, size = Law.from_sample(lengths, measure), len(lengths)
     if style == "text":
         title = f"N = {n:,}, {MEASURE_NAMES[measure]}, {size:,} sampled game{'s' * (size > 1)}, seed {seed}"
-        error = f" ± {law.std() / math.sqrt(size - 1):,.4f} (standard error)" if size > 1 else ""
+        error = f" +/- {law.std() / math.sqrt(size - 1):,.4f} (standard error)" if size > 1 else ""
         yield _summary(title, n, law, error) + "\n"
         return
     opening = _json(n, law, size=size, seed=seed, lengths=[]).removesuffix("]}")
@@ -52,6 +58,11 @@ def save_plot(law: Law, title: str, path: Path) -> None:
     from zeck.figures.style import render
 
     write_atomically(path, render(law_plot(law, title=title), path.suffix[1:].lower()))
+
+
+def _written(probability: float, log: float) -> str:
+    """A probability in full. One too small for a float comes from its logarithm, which holds fewer digits."""
+    return repr(float(probability)) if probability >= SMALLEST else f"{Decimal(log).exp():.10e}"
 
 
 def _json(n: int, law: Law, **more: Any) -> str:
