@@ -1,3 +1,4 @@
+import csv
 import io
 import math
 import random
@@ -18,7 +19,7 @@ QUICK = {
     "laws": range(1, 130),
     "counts": range(1, 150),
     "moments": range(1, 180),
-    "residues": range(1, 50),
+    "residues": range(60, 130),
     "grundy": range(1, 180),
     "ordered_winners": range(1, 30),
     "ordered_longest": range(1, 27),
@@ -135,3 +136,28 @@ def test_someone_elses_file_is_not_replaced(tmp_path):
     with pytest.raises(ValueError, match="is not zeck's squares table"):
         rebuild(squares([]), tmp_path)
     assert (tmp_path / "squares.csv").read_text() == "town,area\n"
+
+
+@pytest.mark.parametrize("name", ["laws", "moments", "residues"])
+def test_every_float_is_read_as_it_was_written(name):
+    with (DATA / f"{name}.csv").open(encoding="utf-8") as file:
+        written = [float(row[-1] or "nan") for row in list(csv.reader(file))[1:]]
+    assert np.array_equal(zeck.table(name).iloc[:, -1], written, equal_nan=True)
+
+
+def test_two_runs_do_not_rebuild_one_table_at_once(tmp_path):
+    def rows(n):
+        with pytest.raises(ValueError, match=r"another zeck is writing .*squares\.csv"):
+            rebuild(squares([]), tmp_path)
+        yield n, n * n, ""
+
+    rebuild(Recipe("squares", "n square nothing", [3], rows), tmp_path)
+    assert zeck.table("squares", tmp_path).square.tolist() == [9]
+
+
+def test_the_tables_and_unfinished_pieces_of_version_1_are_taken_up(tmp_path):
+    (tmp_path / "residues.csv").write_text("n,measure,z,residue,excess\n100,uniform,2,0,0.0\n")
+    (tmp_path / ".parts/residues").mkdir(parents=True)
+    (tmp_path / ".parts/residues/31.part").write_text("1,random,2,0,0.5\n")
+    rebuild(*find_recipes(["residues"]), tmp_path, up_to=2)
+    assert zeck.table("residues", tmp_path).n.value_counts().to_dict() == {1: 1, 2: 108, 100: 1}

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from zeck.support.cluster import as_finished
-from zeck.support.files import write_atomically
+from zeck.support.cluster import for_each
+from zeck.support.files import sole_writer, write_atomically
 from zeck.support.progress import Progress
 
 Rows = Iterator[tuple[Any, ...]]
@@ -68,18 +68,28 @@ def rebuild(recipe: Recipe, folder: Path, up_to: int | None = None, client: Any 
 
     Finished pieces wait in ``folder/.parts`` until all are done, and the table is then replaced in one step.
     """
+    path = folder / f"{recipe.name}.csv"
+    with sole_writer(folder / f".{recipe.name}.zeck-lock", path):
+        _rebuild(recipe, path, up_to, client)
+    return path
+
+
+def _rebuild(recipe: Recipe, path: Path, up_to: int | None, client: Any) -> None:
+    folder = path.parent
     blocks = recipe.stored(folder)
     parts_folder = folder / ".parts" / recipe.name
     parts = {key: parts_folder / f"{str(key).encode().hex()}.part" for key in recipe.keys_up_to(up_to)}
     missing = [key for key, part in parts.items() if not part.exists()]
+
+    def keep(key: Any, text: str) -> None:
+        write_atomically(parts[key], text.encode())
+        bar.update()
+
     with Progress(recipe.name, len(missing), "pieces") as bar:
-        for key, text in as_finished(recipe.text, missing, client):
-            write_atomically(parts[key], text.encode())
-            bar.update()
+        for_each(recipe.text, missing, keep, client)
 
     blocks |= {str(key): part.read_text(encoding="utf-8") for key, part in parts.items()}
     order = dict.fromkeys([*map(str, recipe.keys), *blocks])
-    path = folder / f"{recipe.name}.csv"
     write_atomically(
         path, "".join([",".join(recipe.columns), "\n", *(blocks.get(k, "") for k in order)]).encode()
     )
@@ -88,4 +98,3 @@ def rebuild(recipe: Recipe, folder: Path, up_to: int | None = None, client: Any 
     with contextlib.suppress(OSError):
         parts_folder.rmdir()
         parts_folder.parent.rmdir()
-    return path

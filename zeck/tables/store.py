@@ -40,6 +40,9 @@ def table(name: str, folder: str | Path = DATA) -> pd.DataFrame:
     path = paths[table_name(name, paths)]
     try:
         frame = pd.read_csv(path, dtype=dict.fromkeys(_EXACT_COLUMNS, str))
+        # Before version 3.1, pandas reads a float's last digits wrongly. Python reads them right.
+        floats = list(frame.select_dtypes(float))
+        frame[floats] = pd.read_csv(path, usecols=floats, dtype=object).astype(float)
         if not all(re.fullmatch(r"[a-z0-9_]+", column) for column in frame):
             raise ValueError("its first row is not the names of the columns, with commas between")
         for column in _EXACT_COLUMNS.keys() & set(frame):
