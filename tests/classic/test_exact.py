@@ -104,7 +104,7 @@ def test_everything_matches_a_list_of_all_games(all_games, solved, n):
 @given(st.integers(1, 50), st.sampled_from(MEASURES))
 def test_the_kernels_match_the_plain_solver_in_every_tail(solved, n, measure):
     exact = solved(n).length_law(measure, exact=True)
-    for law, tolerance in ((zeck.length_law(n, measure), 1e-13), (solved(n).length_law(measure), 1e-11)):
+    for law, tolerance in ((zeck.length_law(n, measure), 1e-13), (solved(n).length_law(measure), 1e-13)):
         assert law.support() == exact.support()
         assert law.probabilities == pytest.approx(exact.probabilities.astype(float), rel=tolerance, abs=0)
     assert astuple(zeck.length_moments(n, measure)) == pytest.approx(

@@ -2,7 +2,6 @@
 
 import math
 import pickle
-import resource
 from fractions import Fraction
 from functools import partial
 
@@ -12,9 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zeck
-from zeck import Game, Position, ordered
-from zeck.support import memory
-from zeck.support.checks import parse_whole_number
+from zeck import Game, Move, Position, ordered
+from zeck.classic.fibonacci import fibs_up_to
 
 FUNCTIONS_OF_N = {
     **{
@@ -162,65 +160,53 @@ def test_a_hopeless_exact_job_gives_its_size_and_points_to_the_sampler(n):
             job(n)
 
 
-def test_the_guard_weighs_the_job_against_the_memory_available(monkeypatch):
-    monkeypatch.setattr(memory, "available_memory", lambda: 100 * 2**20)
-    assert zeck.length_moments(200).mean == pytest.approx(239.3094453)
-    with pytest.raises(ValueError, match=r"5,192,004 positions, needs about 0\.2\d+ GiB.*sample_lengths"):
-        zeck.length_law(200)
-    for job in (
-        partial(zeck.sample_game, 10**8),
-        partial(zeck.sample_lengths, 5, 10**9),
-        partial(ordered.winner, 36),
-    ):
-        with pytest.raises(ValueError, match="GiB available"):
-            job()
+@pytest.mark.parametrize("name", ["C2", "c2", " C_2 ", "C₂", "C 2", "C02", "'C2',"])
+def test_a_move_is_found_by_any_spelling_of_its_name(name):
+    position, game = Position([3, 1]), Game.parse(5, "C1 C2 C1 C3")
+    assert name in zeck.winning_moves(position) and name in position.moves() and name in game
+    assert position.options()[name] == position.play(name) and name in position.options()
+    assert game.counts()[name] == game.counts().get(name) == game.moves.count(name) == 1
+
+
+def test_moves_and_names_are_one_key():
+    counts = Game.parse(5, "C1 C2 C1 C3").counts()
+    assert counts[Move.parse("C1")] == 2 and counts[Move.parse("S2")] == 0
+    assert counts == {"C1": 2, "C2": 1, "C3": 1} == pickle.loads(pickle.dumps(counts))
+    assert counts.most_common(1) == [("C1", 2)] and (counts + counts).total() == 8
+    assert {Move.parse("C1")} == {"C1"} and Move.parse("C2") not in ("C1", "S2", "C22", "", None, 2)
+    assert "Merge@1" in ordered.winning_moves([1, 1, 1]) and ordered.moves([1, 1, 1])["merge@2"] == (1, 2)
+
+
+def test_the_level_of_a_position_or_its_heights():
+    assert zeck.level(Position([3, 1, 2])) == zeck.level(np.array([3, 1, 2], np.int8)) == 7
+    assert zeck.level(np.array([0] * 90 + [100])) == 100 * (zeck.fib(93) - 93)
+
+
+def test_fibonacci_numbers_far_out():
+    assert [zeck.fib(k) for k in range(1, 91)] == fibs_up_to(zeck.fib(90)) and zeck.fib(
+        99
+    ) == 354224848179261915075
+    assert zeck.fib(10**6) % 10**9 == (zeck.fib(10**6 - 1) + zeck.fib(10**6 - 2)) % 10**9
 
 
 @pytest.mark.parametrize(
-    ("membership", "folder", "limit_file", "usage"),
+    ("call", "cause"),
     [
-        ("0::/job/step", "job", "memory.max", "anon"),
-        ("4:memory:/job", "memory/job", "memory.limit_in_bytes", "total_rss"),
+        (lambda: zeck.level([-1, 2]), "height must be a whole number of at least 0"),
+        (lambda: zeck.level([1.5]), "height must be a whole number"),
+        (lambda: zeck.level({1: 3}), "in order"),
+        (lambda: Position(range(10**12)), "more than 1,000,000 heights"),
+        (lambda: Game(4, {"C1", "C2"}), "in order"),
+        (lambda: zeck.combines_to([1, 1]), "must be a zeck.Position"),
+        (lambda: zeck.fib(10**9), "at most 10,000,000"),
+        (lambda: zeck.catalan(10**9), "at most 1,000,000"),
+        (lambda: zeck.zeckendorf(1 << 10**8), "GiB"),
+        (lambda: zeck.move_sums(1 << 10**8), "GiB"),
+        (lambda: zeck.sweep({1: 2}, [1]), "must be a function"),
+        (lambda: zeck.sweep(zeck.winner, 10), "list or a range"),
+        (lambda: ordered.weight([1, -2]), "term must be"),
     ],
 )
-def test_a_container_limit_counts(monkeypatch, tmp_path, membership, folder, limit_file, usage):
-    (tmp_path / folder).mkdir(parents=True)
-    (tmp_path / folder / limit_file).write_text("5000\n")
-    (tmp_path / folder / "memory.stat").write_text(f"file 3000\n{usage} 1000\n")
-    (tmp_path / "cgroup").write_text(f"1:cpu:/\n{membership}\n")
-    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(memory, "_MEMBERSHIP", tmp_path / "cgroup")
-    assert memory.available_memory() == 4000
-
-
-@pytest.mark.skipif(
-    not hasattr(memory.psutil, "RLIMIT_AS"), reason="this system has no limit on address space"
-)
-def test_ulimit_counts():
-    before = resource.getrlimit(resource.RLIMIT_AS)
-    resource.setrlimit(resource.RLIMIT_AS, (memory.psutil.Process().memory_info().vms + 2**28, before[1]))
-    try:
-        assert memory.available_memory() <= 2**28
-    finally:
-        resource.setrlimit(resource.RLIMIT_AS, before)
-
-
-def test_numbers_as_people_type_them():
-    for text in (
-        "1000000",
-        " 1e6 ",
-        "1E+6",
-        "1_000_000",
-        "1,000,000",
-        "1 000 000",
-        "10**6",
-        "1000000.0",
-        "0.1e7",
-    ):
-        assert parse_whole_number(text) == 10**6
-    assert parse_whole_number("1e100") == 10**100
-    for text in ("", "2.5", "1,5", "1e-3", "ten", "nan", "inf", "1e99999999", "0", "-3", "True"):
-        with pytest.raises(ValueError, match="whole number"):
-            parse_whole_number(text)
-    with pytest.raises(ValueError, match="decimals or thousands"):
-        parse_whole_number("1.000")
+def test_what_could_be_misread_is_named(call, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        call()

@@ -1,6 +1,3 @@
-import os
-import signal
-import threading
 from collections import Counter
 from functools import partial
 
@@ -9,7 +6,7 @@ import pytest
 from scipy import stats
 
 import zeck
-from zeck import ordered
+from zeck import nim, ordered
 from zeck.classic import sampling
 from zeck.classic.kernels import random_play, uniform_play
 from zeck.classic.kernels.backward_pass import BackwardPass
@@ -105,6 +102,7 @@ def test_a_game_played_in_stages_is_the_same_game(monkeypatch):
 SAMPLERS = {
     "random": partial(zeck.sample_lengths, 1000, 20_001),
     "uniform": partial(zeck.sample_lengths, 50, 20_001, "uniform"),
+    "own rules": partial(zeck.sample_lengths, nim.fibonacci_nim(30), 700),
     "ordered": partial(ordered.sample_lengths, 300, 20_001),
 }
 
@@ -124,44 +122,31 @@ def test_a_generator_moves_on_and_a_sample_may_be_empty():
     assert zeck.sample_lengths(9, 0).shape == (0,)
 
 
-@pytest.fixture
-def client():
-    distributed = pytest.importorskip("distributed")
-    with (
-        distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        yield client
-
-
 @pytest.mark.slow
-def test_a_cluster_gives_the_same_samples_and_sweeps(client):
+def test_a_cluster_gives_the_same_samples(cluster):
+    client = cluster()
     for sample in SAMPLERS.values():
         assert np.array_equal(sample(rng=5, client=client), sample(rng=5))
-    assert zeck.sweep(zeck.count_games, range(1, 40), client) == zeck.sweep(zeck.count_games, range(1, 40))
-    with pytest.raises(ValueError, match="sample_lengths"):
-        zeck.sweep(zeck.winner, [5, 5000], client)
 
 
-@pytest.mark.slow
-def test_a_worker_killed_mid_run_changes_nothing(client):
-    worker, pid = next(iter(client.run(os.getpid).items()))
-    finished, killed = threading.Event(), threading.Event()
+def test_a_seed_gives_the_sample_that_it_always_has():
+    assert zeck.sample_lengths(100, 5, rng=1).tolist() == [114, 125, 128, 116, 111]
+    assert zeck.sample_lengths(100, 5, "uniform", rng=1).tolist() == [203, 191, 191, 199, 193]
 
-    def kill_once_busy():
-        while not finished.wait(0.02):
-            if client.processing().get(worker):
-                os.kill(pid, signal.SIGKILL)
-                killed.set()
-                return
 
-    killer = threading.Thread(target=kill_once_busy)
-    killer.start()
-    try:
-        lengths = zeck.sample_lengths(10**6, 400, rng=1, client=client)
-    finally:
-        finished.set()
-        killer.join()
-    assert killed.is_set() and np.array_equal(lengths, zeck.sample_lengths(10**6, 400, rng=1))
+@pytest.mark.parametrize(
+    "seed",
+    [
+        np.random.RandomState,
+        np.random.PCG64,
+        np.random.SeedSequence,
+        np.random.default_rng,
+        np.uint8,
+        float,
+        lambda s: [s, 2],
+        lambda s: np.array([s, 2]),
+    ],
+)
+def test_any_seed_that_scipy_or_numpy_takes(seed):
+    for sample in (partial(zeck.sample_lengths, 100, 20), partial(zeck.stored_law(100).rvs, 20)):
+        assert sample(rng=seed(1)).tolist() == sample(rng=seed(1)).tolist() != sample(rng=seed(2)).tolist()

@@ -1,6 +1,7 @@
 """The plain solver on rulesets other than the Zeckendorf game."""
 
 import math
+import tracemalloc
 from fractions import Fraction
 
 import pytest
@@ -108,3 +109,51 @@ def test_a_few_huge_positions_are_stopped_before_they_eat_the_memory(monkeypatch
     with pytest.raises(ValueError, match="half of the available memory"):
         zeck.solve(Ruleset("1", doubling))
     assert sum(made) < 2**20
+
+
+def test_a_solution_cannot_be_changed_through_what_it_hands_out():
+    solution = zeck.solve(subtraction(10, [1, 2]))
+    solution.positions.sort(reverse=True)
+    for game in solution.games():
+        game.clear()
+    solution.winning_moves().clear()
+    assert solution.winning_moves() == [1] and solution.positions[-1] == 10
+    assert len({tuple(game) for game in solution.games()}) == solution.count_games() == 89
+
+
+def test_rules_that_change_after_solving_are_noticed():
+    solution = zeck.solve(subtraction(10, takes := [1, 2]))
+    takes.reverse()
+    with pytest.raises(ValueError, match="at 10 have changed"):
+        solution.winning_moves()
+
+
+def test_listing_games_takes_no_more_than_the_game_in_hand():
+    games = zeck.solve(subtraction(20_000, [1, 2])).games()
+    tracemalloc.start()
+    first, second = next(games), next(games)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (first, second) == ([1] * 20_000, [1] * 19_998 + [2]) and peak < 1000 * 20_000
+    assert list(zeck.solve(subtraction(0, [1])).games()) == [[]]
+
+
+def test_a_long_games_law_keeps_its_digits():
+    law = zeck.solve(subtraction(1500, [1, 2])).length_law("uniform")
+    expected = [float(Fraction(math.comb(k, 1500 - k), zeck.fib(1500))) for k in range(900, 1300)]
+    assert law.pmf(range(900, 1300)) == pytest.approx(expected, rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Ruleset(1, {1: {"a": 0}, 0: {}}), "moves must be a function.*table"),
+        (lambda: Ruleset(1, dict, label={1: "one"}), "label must be a function"),
+        (lambda: zeck.lost_starts(subtraction(5, [1]), range(5)), "moves must be a function"),
+        (lambda: zeck.lost_starts(pytest.fail, range(10**9)), "more than 1,000,000 starts"),
+        (lambda: zeck.sample_game(Ruleset(3, lambda p: [2, 1])), "must return a dict"),
+    ],
+)
+def test_what_could_be_misread_is_named(call, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        call()

@@ -105,12 +105,19 @@ def test_theorem_a_recurring_window_proves_the_period(left, right):
         assert start == 0 or values[start - 1] != values[start - 1 + period]
 
 
+def test_a_value_too_long_to_print_is_summed_up():
+    values = partizan_values([1, 2, 3], [2, 4, 5], 30)
+    assert len(repr(values)) < 5000 and f"born on day {values[30].birthday}," in str(values[30])
+    assert values[0] == pycgt.ZERO == values[0] and str(values[5]) == pycgt.render(values[5])
+    assert values[4] in {pycgt.canonical(values[4])} and (values[5] - values[5]).is_zero
+
+
 def test_deep_partizan_values_do_not_exhaust_the_stack():
     assert partizan_values([1], [1, 2], 250)[-1].birthday > 200
     assert str(partizan_values([1], [2, 3], 250)[-1]).count("Miny") > 100
 
 
-@given(st.integers(0, 4095).map("{:03x}".format), st.integers(0, 13))
+@given(st.integers(0, 4095).map("0.{:03x}".format), st.integers(0, 13))
 def test_hexadecimal_values_match_the_plain_solver(code, heap):
     assert nim.hexadecimal_grundy(code, heap)[heap] == zeck.solve(nim.hexadecimal_game(code, heap)).grundy()
 
@@ -140,6 +147,9 @@ def test_a_code_may_be_spelt_several_ways():
             (lambda c=c: nim.hexadecimal_grundy(c, 5), "such as '0.3F0'")
             for c in ("", "0.", "3G0", "4.3", "0x3F", 0.37)
         ],
+        (lambda: nim.hexadecimal_grundy("03F0", 5), r"could mean 0\.3F0 or 0\.03F0"),
+        (lambda: nim.observed_period([0.5, 1.5] * 9), "whole number"),
+        (lambda: nim.partizan_period(range(1, 10**9), [1]), "more than"),
         (lambda: partizan_values([], [1], 5), "Left's subtraction list is empty"),
         (lambda: nim.partizan_period([1], [0]), "Right's amounts must be a whole number of at least 1"),
         (lambda: nim.partizan_period("12", [1]), "list of numbers"),

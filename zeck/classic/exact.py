@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from zeck.probability.law import Law, Moments
+from zeck.probability.law import Law
+from zeck.probability.moments import Moments
 
 from .fibonacci import fibs_up_to
 from .kernels.backward_pass import BackwardPass

@@ -2,19 +2,30 @@
 
 from collections.abc import Iterator
 
-from zeck.support.checks import whole_number
+from zeck.support.checks import bounded, whole_number
+from zeck.support.memory import require_memory
 
 
 def fib(k: int) -> int:
-    """The Fibonacci number F_k. Most tables, the OEIS among them, call it F_(k+1).
+    """The Fibonacci number F_k, for k up to 10 million. Most tables, the OEIS among them, call it F_(k+1).
 
     >>> [zeck.fib(k) for k in range(1, 7)]
     [1, 2, 3, 5, 8, 13]
     """
-    below, term = 1, 1
-    for _ in range(whole_number(k, "k") - 1):
-        below, term = term, below + term
-    return term
+    # Doubling, in the usual numbering f: from f(m) and f(m + 1) to f(2m) and f(2m + 1).
+    low, high = 0, 1
+    for bit in f"{bounded(k, 'k', 1, 10**7, 'F_k has about 0.209 k digits'):b}":
+        low, high = low * (2 * high - low), low**2 + high**2
+        if bit == "1":
+            low, high = high, low + high
+    return high
+
+
+def require_room_for_terms(n: int) -> None:
+    """Refuse to list about as many numbers as ``n`` has digits, if they would not fit in memory."""
+    require_memory(
+        n.bit_length() ** 2 // 8, f"listing terms of {n.bit_length():,} bits", "use zeckendorf_indices"
+    )
 
 
 def fibs_up_to(n: int) -> list[int]:
@@ -43,7 +54,8 @@ def zeckendorf(n: int) -> tuple[int, ...]:
     >>> zeck.zeckendorf(100)
     (89, 8, 3)
     """
-    return tuple(term for _, term in _greedy_terms(whole_number(n)))
+    require_room_for_terms(n := whole_number(n))
+    return tuple(term for _, term in _greedy_terms(n))
 
 
 def zeckendorf_indices(n: int) -> tuple[int, ...]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import accumulate
 
+from zeck.games.names import ByMove
 from zeck.support.checks import brief, whole_number
 from zeck.support.memory import require_memory
 from zeck.support.progress import watch
@@ -15,6 +16,11 @@ from .rules import Move, Position
 # A move's name, or else any run of characters that are not separators, to be reported as a non-move.
 _TOKEN = re.compile(r"""[CScs][ _]?[\d₀-₉]+|[^\s,;.'"()\[\]→>-]+""")
 _BYTES_PER_MOVE = 32
+
+
+class _Counts(ByMove[str, int], Counter[str]):
+    def __repr__(self) -> str:
+        return repr(Counter(self))
 
 
 @dataclass(frozen=True, init=False)
@@ -31,6 +37,8 @@ class Game:
 
     def __init__(self, n: int, moves: Iterable[Move | str]) -> None:
         n = whole_number(n)
+        if isinstance(moves, Mapping | Set) or not isinstance(moves, Iterable):
+            raise TypeError(f"the moves must be a list in order, or text such as 'C1 C1 S2', not {moves!r}")
         moves = _TOKEN.findall(moves) if isinstance(moves, str) else moves
         heights = [n]
         played = []
@@ -44,7 +52,10 @@ class Game:
             move.apply(heights)
             played.append(move)
         if (end := Position(heights)).moves():
-            raise ValueError(f"the game is unfinished: it stops {end.describe_choices()}")
+            raise ValueError(
+                f"the game is unfinished: it stops {end.describe_choices()}; "
+                f"to play on from there, use zeck.board({brief(n)}, moves=...)"
+            )
         object.__setattr__(self, "n", n)
         object.__setattr__(self, "moves", tuple(played))
 
@@ -66,8 +77,8 @@ class Game:
         return 1 if len(self) % 2 else 2
 
     def counts(self) -> Counter[str]:
-        """How often each move is played, by name."""
-        return Counter(map(str, self.moves))
+        """How often each move is played, by name or by ``Move``."""
+        return _Counts(Counter(map(str, self.moves)))
 
     def positions(self) -> Iterator[Position]:
         """The start, then the position after each move."""

@@ -4,24 +4,25 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
-from zeck.support.checks import bounded, brief, whole_number
+from zeck.support.checks import bounded, brief, instance, whole_number, whole_numbers
 from zeck.support.progress import watch
 
-from .fibonacci import fibs_up_to, lazy_heights, zeckendorf_indices
+from .fibonacci import fibs_up_to, lazy_heights, require_room_for_terms, zeckendorf_indices
 from .game import Game, require_room_for_games
 from .rules import Move, Position, combine, split
 
 _MOST_DIGITS = 1000
 
 
-def level(heights: Sequence[int]) -> int:
+def level(heights: Position | Sequence[int]) -> int:
     """The sum of F_(k+2) − k − 2 over the pieces. A split raises it by 1, and Ck by k.
 
     >>> zeck.level([5]), zeck.level([3, 1]), zeck.level([0, 0, 0, 1])
     (0, 1, 7)
     """
     total, term, above = 0, 3, 5
-    for k, height in enumerate(heights, start=1):
+    row = heights.heights if isinstance(heights, Position) else whole_numbers(heights, "height", 0)
+    for k, height in enumerate(row, start=1):
         total += height * (term - k - 2)
         term, above = above, term + above
     return total
@@ -93,7 +94,7 @@ def combines_to(position: Position) -> list[Move]:
     >>> zeck.combines_to(zeck.Position([1, 1, 1]))
     [C1, C2, C1]
     """
-    require_room_for_games(position.n)
+    require_room_for_games(instance(position, Position, "position", "Position([1, 0, 2])").n)
     pieces = [(k, height) for k, height in enumerate(position.heights, start=1) if height]
     return list(chain.from_iterable(list(_combines_for(k)) * height for k, height in reversed(pieces)))
 
@@ -127,6 +128,7 @@ def move_sums(n: int) -> tuple[int, ...]:
     >>> zeck.move_sums(18)
     (7, 4, 3, 1, 1)
     """
+    require_room_for_terms(n := whole_number(n))
     indices = zeckendorf_indices(n)
     # Each F_(k+1) that Ck makes either stays, or is taken by C(k+1) or C(k+2).
     sums, final = [0, 0], set(indices)
@@ -136,12 +138,12 @@ def move_sums(n: int) -> tuple[int, ...]:
 
 
 def catalan(m: int) -> int:
-    """The Catalan number Cat(m).
+    """The Catalan number Cat(m), for m up to a million.
 
     >>> [zeck.catalan(m) for m in range(6)]
     [1, 1, 2, 5, 14, 42]
     """
-    m = whole_number(m, "m", 0)
+    m = bounded(m, "m", 0, 10**6, "math.lgamma gives its logarithm")
     return math.comb(2 * m, m) // (m + 1)
 
 

@@ -1,19 +1,19 @@
 """The rules of the Zeckendorf game: moves and positions."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from zeck.games.names import ByMove, words
 from zeck.support.checks import brief, whole_number, whole_numbers
 
 from .fibonacci import fib
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Move:
-    """A combine C1, C2, ... or a split S2, S3, ...
+    """A combine C1, C2, ... or a split S2, S3, ... A move is equal to its name.
 
     >>> move = zeck.Move.parse("s4")
     >>> str(move), move.takes, move.gives
@@ -36,11 +36,10 @@ class Move:
         message = f"{move!r} is not a move; the moves are C1, C2, C3, ... and S2, S3, ..."
         if not isinstance(move, str):
             raise TypeError(message)
-        text = unicodedata.normalize("NFKC", move).strip().upper()
-        match = re.fullmatch(r"([CS])[\s_]?0*([1-9]\d{0,5})", text)
-        if not match or match.groups() == ("S", "1"):
+        match = re.fullmatch(r"([cs]) ([1-9]\d{0,5})", " ".join(words(move)))
+        if not match or match.groups() == ("s", "1"):
             raise ValueError(message)
-        return (combine if match[1] == "C" else split)(int(match[2]))
+        return (combine if match[1] == "c" else split)(int(match[2]))
 
     @property
     def is_split(self) -> bool:
@@ -76,7 +75,19 @@ class Move:
         for k in self.gives:
             heights[k - 1] += 1
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return words(other) == words(self)
+        return self._name == other._name if isinstance(other, Move) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._name)
+
     def __repr__(self) -> str:
+        return self._name
+
+    @cached_property
+    def _name(self) -> str:
         return f"{self.kind}{self.k}"
 
 
@@ -143,7 +154,7 @@ class Position:
 
     def options(self) -> "dict[Move, Position]":
         """Each legal move, with the position that it leads to."""
-        return {move: self._after(move) for move in legal_moves(self.heights)}
+        return ByMove({move: self._after(move) for move in legal_moves(self.heights)})
 
     def play(self, move: Move | str) -> "Position":
         """The position after a move, given as a ``Move`` or by its name."""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from zeck.support.checks import function
+
 P = TypeVar("P")
 
 
@@ -31,6 +33,10 @@ class Ruleset(Generic[P]):
     start: P
     moves: Callable[[P], Mapping[Any, P]]
     label: Callable[[P], object] = str
+
+    def __post_init__(self) -> None:
+        function(self.moves, "moves", "from a position to a dict of {name of move: next position}")
+        function(self.label, "label", "from a position to its text")
 
     def describe(self, position: P) -> str:
         """The position's label, as text."""

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeck.probability.law import Law
-from zeck.support.checks import measure_name, whole_number
+from zeck.support.checks import listed, measure_name, whole_number
+from zeck.support.interrupts import uninterrupted
 from zeck.support.memory import empty_sample, require_memory
 from zeck.support.progress import Progress, watch
 from zeck.support.seeds import Seed, python_random
@@ -68,11 +69,11 @@ def lost_starts(
     >>> zeck.lost_starts(lambda heap: {take: heap - take for take in (1, 2) if take <= heap}, range(10))
     [0, 3, 6, 9]
     """
-    menu, choices = object(), dict(enumerate(starts))
-    solution = solve(
-        Ruleset[Any](menu, lambda position: choices if position is menu else moves(position)), max_positions
-    )
-    return [choices[choice] for choice in solution.winning_moves()]
+    most = whole_number(max_positions, "max_positions")
+    rules, menu = Ruleset[Any](None, moves), object()
+    choices = dict(enumerate(listed(starts, "starts", most, "pass a larger max_positions to allow more")))
+    solution = solve(Ruleset[Any](menu, lambda now: choices if now is menu else rules.options(now)), most + 1)
+    return [start for start in choices.values() if solution.is_lost(start)]
 
 
 class Solution(Generic[P]):
@@ -81,10 +82,14 @@ class Solution(Generic[P]):
     def __init__(self, ruleset: Ruleset[P], numbers: dict[P, int], children: list[tuple[int, ...]]) -> None:
         #: The rules that were solved.
         self.ruleset = ruleset
-        #: Every position that play can reach. Moves lead to earlier ones, so the start is last.
-        self.positions = list(numbers)
+        self._positions = list(numbers)
         self._numbers = numbers
         self._children = children
+
+    @property
+    def positions(self) -> list[P]:
+        """A new list of every position that play can reach. Moves lead to earlier ones, so the start is last."""
+        return self._positions.copy()
 
     def winner(self) -> int:
         """The player, 1 or 2, who can force a win."""
@@ -159,26 +164,32 @@ class Solution(Generic[P]):
 
     def games(self) -> Iterator[list[Any]]:
         """The moves of every complete game, one game at a time. There are ``count_games()`` of them."""
-        stack: list[tuple[int, list[Any]]] = [(self._number(_START), [])]
+        moves: list[Any] = []
+        stack: list[Iterator[tuple[Any, int]]] = [iter([(None, self._number(_START))])]
         while stack:
-            number, moves = stack.pop()
-            if not self._children[number]:
-                yield moves
-            stack += [(child, [*moves, move]) for move, child in reversed(self._edges(number))]
+            for move, number in stack[-1]:
+                moves[len(stack) - 1 :] = [move]
+                if self._children[number]:
+                    stack.append(iter(self._edges(number)))
+                    break
+                yield moves[1:]
+            else:
+                stack.pop()
 
     def graph(self) -> "nx.MultiDiGraph":
         """The game graph. Nodes are positions with ``label`` and ``grundy``; edge keys are moves."""
-        import networkx as nx
+        with uninterrupted():
+            import networkx as nx
 
         graph = nx.MultiDiGraph()
-        for number, position in enumerate(self.positions):
+        for number, position in enumerate(self._positions):
             graph.add_node(position, label=self.ruleset.describe(position), grundy=self._grundy[number])
             for move, child in self._edges(number):
-                graph.add_edge(position, self.positions[child], key=move)
+                graph.add_edge(position, self._positions[child], key=move)
         return graph
 
     def __repr__(self) -> str:
-        return f"<Solution: {len(self.positions):,} positions, Player {self.winner()} wins>"
+        return f"<Solution: {len(self._positions):,} positions, Player {self.winner()} wins>"
 
     def _fold(self, at_the_end: T, from_children: Callable[[list[T]], T]) -> list[T]:
         """Give every position a value made from the values of its children."""
@@ -207,14 +218,19 @@ class Solution(Generic[P]):
 
     def _number(self, position: P) -> int:
         if position is _START:
-            return len(self.positions) - 1
+            return len(self._positions) - 1
         if position not in self._numbers:
             raise ValueError(f"{position!r} is not a position that play can reach from the start")
         return self._numbers[position]
 
     def _edges(self, number: int) -> list[tuple[Any, int]]:
-        moves = self.ruleset.moves(self.positions[number])
-        return [(move, self._numbers[child]) for move, child in moves.items()]
+        position = self._positions[number]
+        moves = self.ruleset.options(position)
+        if tuple(map(self._numbers.get, moves.values())) != self._children[number]:
+            raise ValueError(
+                f"the moves at {self.ruleset.describe(position)} have changed since the game was solved"
+            )
+        return list(zip(moves, self._children[number], strict=True))
 
     def _walk(self, choose: Callable[[tuple[int, ...]], int]) -> list[tuple[int, int]]:
         """Play from the start, noting each position and the slot of the move chosen there."""

@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from zeck.games.ruleset import Ruleset
-from zeck.support.checks import bounded, whole_number
+from zeck.support.checks import bounded, listed, whole_number
 
 
 class Blocked(NamedTuple):
@@ -41,7 +41,9 @@ def blocking_wythoff(
     """
     a, b = (bounded(pile, "a pile", 0, 100, "imitation_losing_starts reaches further") for pile in (a, b))
     p, m = whole_number(p, "p"), whole_number(m, "m")
-    forbidden = tuple(sorted({whole_number(take, "a forbidden take") for take in forbidden}))
+    forbidden = tuple(
+        sorted({whole_number(take, "a forbidden take") for take in listed(forbidden, "forbidden takes")})
+    )
     if len(forbidden) >= p:
         raise ValueError(f"at most p − 1 = {p - 1} takes may be forbidden, not {len(forbidden)}")
     if math.comb(min(a, b), min(p - 1, min(a, b) // 2)) > 1000:

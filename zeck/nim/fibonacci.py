@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zeck.games.ruleset import Ruleset
 from zeck.games.solver import lost_starts
-from zeck.support.checks import bounded, whole_number
+from zeck.support.checks import bounded, whole_number, whole_numbers
 
 
 class Heap(NamedTuple):
@@ -64,6 +64,7 @@ def recurrence_lag(heaps: Sequence[int]) -> int:
     >>> nim.recurrence_lag(nim.fibonacci_losing_heaps(6, 100))
     11
     """
+    heaps = whole_numbers(heaps, "heap")
     half = len(heaps) // 2
     for lag in range(1, half + 1):
         if all(heaps[n] == heaps[n - 1] + heaps[n - lag] for n in range(half, len(heaps))):

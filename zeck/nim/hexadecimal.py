@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeck.games.ruleset import Ruleset
-from zeck.support.checks import bounded
+from zeck.support.checks import bounded, whole_numbers
 from zeck.support.compilation import kernel
 from zeck.support.progress import Progress
 
@@ -33,9 +33,14 @@ def code_digits(code: str) -> list[int]:
     message = f"a code is text such as '0.3F0', with the digits 0-9 and A-F after the point, not {code!r}"
     if not isinstance(code, str):
         raise TypeError(message)
-    if not (match := re.fullmatch(r"(?:0?[.·])?([0-9a-fA-F]+)", "".join(code.split()))):
+    if not (match := re.fullmatch(r"(0?[.,·])?([0-9a-fA-F]+)", "".join(code.split()))):
         raise ValueError(message)
-    return [int(digit, 16) for digit in match[1]]
+    point, digits = match.groups()
+    if not point and digits[0] == "0" and digits.strip("0"):
+        raise ValueError(
+            f"the code {code!r} could mean 0.{digits[1:]} or 0.{digits}; write it with its point"
+        )
+    return [int(digit, 16) for digit in digits]
 
 
 def _cuts(total: int, pieces: int, least: int = 1) -> Iterator[Heaps]:
@@ -112,7 +117,7 @@ def observed_period(values: Sequence[int]) -> Period | None:
     >>> nim.observed_period(nim.hexadecimal_grundy("3F0", 100))
     Period(period=6, saltus=3, start=0)
     """
-    row = np.asarray(values, np.int64)
+    row = np.array(whole_numbers(values, "value", None), np.int64)
     for period in range(1, len(row) // 6 + 1):
         gains = row[period:] - row[:-period]
         start = int(np.flatnonzero(gains != gains[-1]).max(initial=-1)) + 1

@@ -2,17 +2,38 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import pycgt
 from pycgt.game import _geq_cache
 
 from zeck.games.ruleset import Ruleset
-from zeck.support.checks import bounded, one_of, whole_number
+from zeck.support.checks import bounded, listed, one_of, whole_number
 from zeck.support.progress import Progress
 
-_LARGEST_HEAP = 250
+_LARGEST_HEAP, _MOST_PRINTED = 250, 1000
 _FRAMES_PER_DAY = 16  # pycgt recurses whenever a value is made, compared or printed
+
+
+class Value(pycgt.Game):
+    """A ``pycgt.Game`` that is printed in full only if that is short.
+
+    A value's options share their parts, so its written form can double in length with each heap.
+    """
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, pycgt.Game) and (self.left, self.right) == (other.left, other.right)
+
+    __hash__ = pycgt.Game.__hash__
+
+    def __str__(self) -> str:
+        @cache
+        def parts(game: pycgt.Game) -> int:
+            return 1 + sum(map(parts, [*game.left, *game.right]))
+
+        if parts(self) <= _MOST_PRINTED:
+            return pycgt.render(self)
+        return f"{{... | ...}}, born on day {self.birthday}, too long to print"
 
 
 def _amounts(amounts: Iterable[int], owner: str) -> list[int]:
@@ -20,7 +41,9 @@ def _amounts(amounts: Iterable[int], owner: str) -> list[int]:
         raise TypeError(
             f"{owner}'s subtraction list must be a list of numbers such as [1, 2], not {amounts!r}"
         )
-    clean = sorted({whole_number(amount, f"each of {owner}'s amounts") for amount in amounts})
+    clean = sorted(
+        {whole_number(amount, f"each of {owner}'s amounts") for amount in listed(amounts, "amounts")}
+    )
     if not clean:
         raise ValueError(f"{owner}'s subtraction list is empty; it needs at least one amount")
     return clean
@@ -61,10 +84,13 @@ def _values(left: list[int], right: list[int], largest: int) -> Iterator[pycgt.G
 def partizan_values(left: Iterable[int], right: Iterable[int], largest: int) -> list[pycgt.Game]:
     """The canonical values of the heaps 0 to ``largest``, which may be up to 250.
 
+    A value with over 1,000 parts prints as a summary. Past heap 60, this raises Python's recursion limit.
+
     >>> [str(value) for value in nim.partizan_values([1], [2], 3)]
     ['0', '1', '{1|0}', '0']
     """
-    return list(_values(_amounts(left, "Left"), _amounts(right, "Right"), largest))
+    values = _values(_amounts(left, "Left"), _amounts(right, "Right"), largest)
+    return [Value(value.left, value.right) for value in values]
 
 
 def partizan_period(

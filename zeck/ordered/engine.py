@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from zeck.games.engine import Engine
+from zeck.games.names import ByMove
 from zeck.games.ruleset import Ruleset
 from zeck.games.solver import Solution
 from zeck.probability.law import Law
@@ -49,7 +50,7 @@ class OrderedEngine(Engine):
     """Kernels for perfect play from any row, and for longest games and random play from a row of ones."""
 
     def __call__(self, row: Row) -> Mapping[Move, Row]:
-        return options(row)
+        return ByMove(options(row))
 
     def solve(self, rules: Ruleset) -> Solution:
         if _is_start(rules):

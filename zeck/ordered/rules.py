@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from zeck.classic import lengths
 from zeck.classic.fibonacci import fibs_up_to
+from zeck.games.names import ByMove, words
 from zeck.support.checks import bounded, whole_numbers
 from zeck.support.memory import require_memory
 
@@ -16,8 +17,19 @@ Row = tuple[int, ...]
 class Move(NamedTuple):
     """A ``"merge"``, ``"split"`` or ``"swap"`` of the terms at ``place`` and ``place + 1``, counted from 1."""
 
+    #: ``"merge"``, ``"split"`` or ``"swap"``.
     kind: str
+    #: The place of the left term.
     place: int
+
+    def __eq__(self, other: object) -> bool:
+        return words(other) == words(self) if isinstance(other, str) else tuple.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
 
     def __repr__(self) -> str:
         return f"{self.kind}@{self.place}"
@@ -40,7 +52,7 @@ def moves(row: Iterable[int]) -> dict[Move, Row]:
     >>> ordered.moves((2, 2, 1))
     {split@1: (1, 3, 1), swap@2: (2, 1, 2)}
     """
-    return options(checked_row(row))
+    return ByMove(options(checked_row(row)))
 
 
 def options(row: Row) -> dict[Move, Row]:
@@ -66,13 +78,13 @@ def first_row(n: int) -> Row:
     return (1,) * bounded(n, "n", 1, 10**6)
 
 
-def weight(row: Row) -> int:
+def weight(row: Iterable[int]) -> int:
     """The sum, over the gaps of the row, of everything to the left of the gap. Every move lowers it.
 
     >>> ordered.weight((1, 1, 1, 1)), ordered.weight((1, 3))
     (6, 1)
     """
-    return sum(accumulate(row[:-1]))
+    return sum(accumulate(checked_row(row)[:-1]))
 
 
 def shortest_length(n: int) -> int:

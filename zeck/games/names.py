@@ -1,0 +1,51 @@
+"""Moves by name, however the name is typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+# Letters, a number, or one sign. Spaces, brackets, commas, quotes, arrows and dashes only separate.
+_WORD = re.compile(r"""[^\W\d_]+|(?:(?<![\w)])-)?\d+|[^\w\s,;.'"()\[\]→>-]""")
+
+
+def words(name: object) -> tuple[str, ...]:
+    """What is left of a name when its case, spacing and punctuation are set aside.
+
+    >>> words("C_1") == words(" c₁,") == ("c", "1")
+    True
+    """
+    text = unicodedata.normalize("NFKC", str(name)).casefold().replace("−", "-")
+    return tuple(re.sub(r"^0+(?=\d)", "", word) for word in _WORD.findall(text))
+
+
+def find_move(move: object, legal: Iterable[K]) -> K:
+    """The legal move that ``move`` is or names."""
+    legal = list(legal)
+    for spelling in (lambda name: name, str, words):
+        if len(found := [option for option in legal if spelling(option) == spelling(move)]) == 1:
+            return found[0]
+    names = ", ".join(map(str, found or legal)) or "none"
+    raise ValueError(
+        f"{move!r} could mean {names}" if found else f"{move!r} is not among the legal moves: {names}"
+    )
+
+
+class ByMove(dict[K, V]):
+    """A dict whose keys are moves, which finds them by any spelling of their names too."""
+
+    def _key(self, name: Any) -> Any:
+        if super().__contains__(name):
+            return name
+        return next((key for key in self if words(key) == words(name)), name)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(self._key(name))
+
+    def __getitem__(self, name: Any) -> V:
+        return super().__getitem__(self._key(name))
+
+    def get(self, name: Any, default: Any = None) -> Any:
+        return super().get(self._key(name), default)
