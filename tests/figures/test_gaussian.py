@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_hex
+from scipy import integrate, stats
+
+from zeck import Law
+from zeck.figures import gaussian
+from zeck.figures.palette import MEASURE_COLOURS
+from zeck.probability.normal import cdf_gap, edgeworth_term, normal_quantiles
+
+# Two laws that lean opposite ways, so that a change of sign shows.
+BINOMIALS = {"random": stats.binom(6, 0.2), "uniform": stats.binom(6, 0.7)}
+LAWS = {measure: Law(0, binomial.pmf(range(7))) for measure, binomial in BINOMIALS.items()}
+PANELS = [(0, "random", "random play"), (1, "uniform", "uniform measure")]
+
+
+@pytest.mark.parametrize(("panel", "measure", "name"), PANELS)
+def test_a_qq_plot_sets_standardised_midpoints_against_normal_quantiles(series, panel, measure, name):
+    axes = gaussian.qq_plot({m: normal_quantiles(law) for m, law in LAWS.items()}, 9).axes[panel]
+    binomial, k, points = BINOMIALS[measure], np.arange(6), series(axes)[name]
+    assert list(points) == pytest.approx(stats.norm.ppf(binomial.cdf(k)))
+    assert list(points.values()) == pytest.approx((k + 0.5 - binomial.mean()) / binomial.std())
+    assert axes.get_title("left") == f"{name}, N = 9"
+
+
+def test_a_qq_plot_has_the_diagonal_and_reaches_six_deviations(series):
+    points = np.array([-6.1, -5.9, 5.9, 6.1]), np.array([-5, -4, 7, 8])
+    axes = gaussian.qq_plot({"random": points, "uniform": points}, 9).axes[0]
+    assert series(axes)["random play"] == {-5.9: -4, 5.9: 7}
+    assert (axes.lines[0].get_xy1(), axes.lines[0].get_slope()) == ((0, 0), 1)
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("normal quantile", "standardised length")
+
+
+@pytest.mark.parametrize(("panel", "measure", "name"), PANELS)
+def test_the_cdfs_gap_is_drawn_beside_edgeworths_term(series, panel, measure, name):
+    gaps = {m: cdf_gap(law) for m, law in LAWS.items()}
+    curves = {m: (x, gap, edgeworth_term(x, LAWS[m].skew())) for m, (x, gap) in gaps.items()}
+    drawn = series(gaussian.edgeworth(curves, 9).axes[panel])
+    binomial, k = BINOMIALS[measure], np.arange(-1, 7)
+    x = (k + 0.5 - binomial.mean()) / binomial.std()
+    assert list(drawn[name]) == list(drawn["Edgeworth's term"]) == pytest.approx(x)
+    assert list(drawn[name].values()) == pytest.approx(binomial.cdf(k) - stats.norm.cdf(x))
+    # The density's correction is skewness ÷ 6 times the third Hermite polynomial times the normal density.
+    areas = [integrate.quad(lambda t: (t**3 - 3 * t) * stats.norm.pdf(t), -12, end)[0] for end in x]
+    assert list(drawn["Edgeworth's term"].values()) == pytest.approx(
+        binomial.stats("s") / 6 * np.array(areas), abs=1e-9
+    )
+
+
+def test_skewness_and_kurtosis_have_a_panel_each(series):
+    rows = [(10, "uniform", -3, 7), (10, "random", 1, 5), (20, "random", 2, 6), (20, "uniform", -4, 8)]
+    figure = gaussian.shape(pd.DataFrame(rows, columns=["n", "measure", "skew", "kurtosis"]))
+    assert {axes.get_ylabel(): series(axes) for axes in figure.axes} == {
+        "skewness": {"random play": {10: 1, 20: 2}, "uniform measure": {10: -3, 20: -4}},
+        "excess kurtosis": {"random play": {10: 5, 20: 6}, "uniform measure": {10: 7, 20: 8}},
+    }
+
+
+@pytest.mark.parametrize(("panel", "measure", "name"), PANELS)
+def test_each_distance_has_the_marker_that_the_legend_gives_its_correction(panel, measure, name):
+    rows = [(10, "uniform", 0.6, 0.5, 0.4), (20, "random", 0.3, 0.2, 0.1)]
+    figure = gaussian.distances(pd.DataFrame(rows, columns=["n", "measure", "none", "lattice", "edgeworth"]))
+    axes, names = figure.axes[panel], ["with the jumps", "between the jumps", "after Edgeworth's term"]
+    key = {
+        (line.get_marker(), line.get_alpha()): line.get_label() for line in figure.legends[0].legend_handles
+    }
+    lines = {key[line.get_marker(), line.get_alpha()]: line for line in axes.lines if len(line.get_xdata())}
+    [(n, _, *values)] = [row for row in rows if measure in row]
+    assert [lines[name].get_xydata().tolist() for name in names] == [[[n, value]] for value in values]
+    assert {line.get_color() for line in lines.values()} == {MEASURE_COLOURS[measure]}
+    assert (axes.get_title(), axes.get_xscale(), axes.get_yscale()) == (name, "log", "log")
+
+
+def test_the_exact_law_is_drawn_over_the_small_sample_only(series, bars):
+    small, large = Law.from_sample([4, 5, 5, 5]), Law.from_sample([70, 71])
+    left, right = gaussian.experiments(small, Law(4, [0.4, 0.6]), large, ("small", "large")).axes
+    assert (left.get_title("left"), bars(left.patches)) == ("small", {4: 0.25, 5: 0.75})
+    assert (right.get_title("left"), bars(right.patches)) == ("large", {70: 0.5, 71: 0.5})
+    assert series(left)["exact law"] == {4: 0.4, 5: 0.6} and "exact law" not in series(right)
+
+
+def test_every_class_has_a_dash_and_a_line_joins_their_medians(series, key):
+    rows = [("prefix", "random", n, d) for n, d in ((10, 0.9), (10, 0.2), (10, 0.1), (20, 0.05))]
+    rows += [("suffix", "uniform", 10, 0.7), ("prefix", "uniform", 10, 0.3)]
+    figure = gaussian.class_distances(pd.DataFrame(rows, columns=["kind", "measure", "n", "distance"]))
+    assert {axes.get_title(): series(axes) for axes in figure.axes} == {
+        "prefix classes": {"random play": {10: 0.2, 20: 0.05}, "uniform measure": {10: 0.3}},
+        "suffix classes": {"uniform measure": {10: 0.7}},
+    }
+    axes = figure.axes[0]
+    dashes = [line for line in axes.lines if line.get_marker() == "_"]
+    assert {key(axes)[to_hex(line.get_color())]: line.get_xydata().tolist() for line in dashes} == {
+        "random play": [[10, 0.9], [10, 0.2], [10, 0.1], [20, 0.05]],
+        "uniform measure": [[10, 0.3]],
+    }
