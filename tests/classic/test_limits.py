@@ -37,6 +37,10 @@ def test_stored_simulations_agree_with_the_chain(limit):
     for row in zeck.table("simulations").query("n >= 1e6").itertuples():
         assert abs(row.mean - zeck.shortest_length(row.n) - limit.mean * row.n) < 4 * row.mean_error
         assert abs(row.var - limit.var * row.n) < 4 * limit.var * row.n * math.sqrt(2 / (row.sample_size - 1))
+    n, games = 10**4, 4000
+    stored, fresh = zeck.table("simulations").set_index("n").loc[n], zeck.sample_lengths(n, games, rng=1)
+    assert abs(fresh.mean() - stored["mean"]) < 4 * math.sqrt(stored["var"] / games)
+    assert fresh.var() / n == pytest.approx(limit.var, rel=4 * math.sqrt(2 / games))
 
 
 def test_the_entropy_heuristic_matches_outside_values():

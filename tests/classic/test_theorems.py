@@ -90,6 +90,9 @@ def test_theorem_1_6_the_floor_is_exact_and_equals_the_final_level(n):
 @pytest.mark.parametrize("measure", MEASURES)
 def test_conjecture_1_7_the_exact_laws_approach_the_normal(measure):
     laws = [zeck.stored_law(n, measure) for n in (25, 50, 100, 200, 300)]
+    assert zeck.length_law(50, measure).probabilities == pytest.approx(
+        laws[1].probabilities, rel=1e-11, abs=0
+    )
     for correction in ("none", "lattice"):
         assert all(a > b for a, b in pairwise(zeck.kolmogorov_distance(law, correction) for law in laws))
     assert zeck.kolmogorov_distance(laws[-1], "edgeworth") < zeck.kolmogorov_distance(laws[-1], "lattice") / 5
@@ -97,6 +100,7 @@ def test_conjecture_1_7_the_exact_laws_approach_the_normal(measure):
 
 def test_theorem_1_8_the_catalan_bound():
     counts = zeck.table("counts").set_index("n").shortest_games
+    assert all(zeck.count_shortest_games(n) == counts[n] for n in range(1, 41))
     assert all(count >= zeck.catalan_bound(n) for n, count in counts.items())
     assert [n for n, count in counts.items() if count == zeck.catalan_bound(n)] == [1, 2, 3, 4, 5, 6, 8, 9]
     assert (zeck.catalan_bound(18), zeck.count_shortest_games(18)) == (420, 57_338)
@@ -114,6 +118,7 @@ def test_theorem_1_9_every_length_between_occurs():
 def test_theorem_1_10_the_length_mod_z_tends_to_uniform(measure, z):
     gaps = [max(abs(share - 1 / z) for share in zeck.stored_law(n, measure).mod(z)) for n in (15, 31, 300)]
     assert gaps[0] > gaps[1] > gaps[2] and gaps[2] < 1e-5
+    assert max(map(abs, zeck.residue_excess(31, z, measure))) == pytest.approx(gaps[1], abs=1e-12)
 
 
 @pytest.mark.parametrize("measure", MEASURES)

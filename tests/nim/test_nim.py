@@ -78,11 +78,18 @@ def test_moore_census():
     assert lost[(0, 0, 1, 1, 1)] and not lost[(0, 1, 1, 1, 2)]
     errors = zeck.table("moore").pivot_table("rule_errors", "k", "cap", aggfunc="sum")
     assert errors.to_numpy().tolist() == [[0] * 4, [399, 273, 225, 117], [224, 83, 65, 38], [0] * 4]
+    for cap in (1, 2):
+        census = nim.moore_census(cap, k=2)
+        assert (census.lost != census.guess).sum() == errors.loc[2, cap]
 
 
 def test_partizan_census():
     pairs = zeck.table("partizan")
     assert (len(pairs), pairs.period.count(), pairs.period.max(), pairs.preperiod.max()) == (961, 189, 10, 30)
+    stored = pairs.set_index(["left", "right"])
+    assert nim.partizan_period([5], [5]) == tuple(stored.loc["{5}", "{5}"]) == (0, 10)
+    assert nim.partizan_period([4, 5], [1, 3, 4]) == tuple(stored.loc["{4 5}", "{1 3 4}"]) == (30, 8)
+    assert nim.partizan_period([1], [1, 2]) is None and stored.loc["{1}", "{1 2}"].isna().all()
 
 
 @given(amounts, amounts)
@@ -134,6 +141,9 @@ def test_nineteen_codes_have_saltus_3(relatives):
     codes = zeck.table("hexadecimal")
     assert len(codes) == 4096 and set(codes.code[codes.saltus == 3]) == set(expected)
     assert {code: nim.observed_period(nim.hexadecimal_grundy(code, 400)) for code in expected} == expected
+    for row in codes.query("largest_heap == 400")[::100].fillna(0).itertuples():
+        found = nim.observed_period(nim.hexadecimal_grundy(row.code, 400))
+        assert (found or (0, 0, 0)) == (row.period, row.saltus, row.start)
 
 
 def test_a_code_may_be_spelt_several_ways():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 import zeck
 from zeck import ordered
@@ -90,6 +91,10 @@ def test_sampled_skewness_matches_outside_estimates():
         assert zeck.Law.from_sample(np.repeat(rows.length, rows.frequency)).skew() == pytest.approx(
             skew, abs=0.025
         )
+    rows = samples[samples.n == 50]
+    fresh = ordered.sample_lengths(50, 50_000, rng=1)
+    assert stats.ks_2samp(fresh, np.repeat(rows.length, rows.frequency)).pvalue > 1e-3
+    assert stats.skew(fresh) == pytest.approx(0.227, abs=0.04)
 
 
 def test_a_row_must_hold_fibonacci_numbers():
