@@ -17,23 +17,30 @@ class FitTest(NamedTuple):
     statistic: float
     #: The chance of a sample at least this far off, if the law is right.
     pvalue: float
-    #: ``"chi-squared"``; ``"Kolmogorov"`` for too small a sample; or ``"impossible length"``.
+    #: ``"chi-squared"``; ``"Kolmogorov"`` for too small a sample, or one above 1 / ``law.error``;
+    #: or ``"impossible length"``.
     method: str
 
 
-def fit_test(places: NDArray[np.int64], probabilities: NDArray[np.float64], possible: bool) -> FitTest:
-    """Test a sample of indexes into ``probabilities``. Neighbours are pooled until each cell expects ten."""
+def fit_test(
+    places: NDArray[np.int64], probabilities: NDArray[np.float64], possible: bool, error: float
+) -> FitTest:
+    """Test a sample of indexes into ``probabilities``. Neighbours are pooled until each cell expects ten.
+
+    The probabilities may be ``error`` from the true law, in total variation. A sample large enough to
+    show that would fail the chi-squared test, so it gets Kolmogorov's, which can allow for it.
+    """
     if not possible:
         return FitTest(math.inf, 0.0, "impossible length")
     size = len(places)
     seen, expected = np.bincount(places, minlength=len(probabilities)), probabilities * size
-    if len(starts := _cell_starts(expected)) > 1:
+    if len(starts := _cell_starts(expected)) > 1 and size * error <= 1:
         seen, expected = np.add.reduceat(seen, starts), np.add.reduceat(expected, starts)
         statistic = float(((seen - expected) ** 2 / expected).sum())
         return FitTest(statistic, float(stats.chi2.sf(statistic, len(starts) - 1)), "chi-squared")
     # With both cdfs compared at the lengths themselves, the continuous law's p-value errs on the safe side.
     gap = float(abs((seen - expected).cumsum()).max() / size)
-    return FitTest(gap, float(stats.kstwo.sf(gap, size)), "Kolmogorov")
+    return FitTest(gap, float(stats.kstwo.sf(gap - error, size)), "Kolmogorov")
 
 
 def _cell_starts(expected: NDArray[np.float64]) -> list[int]:

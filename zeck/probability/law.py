@@ -41,6 +41,9 @@ class Law:
     ((2, 3), Fraction(3, 4), Fraction(11, 4))
     """
 
+    #: The probability that the computation left out. It is 0 unless this is a :class:`CertifiedLaw`.
+    error = 0.0
+
     def __init__(
         self,
         shortest: int,
@@ -105,7 +108,7 @@ class Law:
 
     def pmf(self, k: ArrayLike) -> Any:
         """P(length = k)."""
-        return _plain(np.r_[self._zero, self._values, self._zero][self._places(k, whole=True)])
+        return plain(np.r_[self._zero, self._values, self._zero][self._places(k, whole=True)])
 
     def logpmf(self, k: ArrayLike) -> Any:
         """The natural logarithm of ``pmf(k)``, which stays right where that is too small for a float."""
@@ -113,11 +116,11 @@ class Law:
         if self._find_logs and not self.exact:
             faint = np.intersect1d(places - 1, np.flatnonzero(self._values < SMALLEST))
             logs[faint + 1] = self._find_logs(faint)
-        return _plain(logs[places])
+        return plain(logs[places])
 
     def cdf(self, k: ArrayLike) -> Any:
         """P(length ≤ k)."""
-        return _plain(self._tails[0][self._places(k)])
+        return plain(self._tails[0][self._places(k)])
 
     def sf(self, k: ArrayLike) -> Any:
         """P(length > k). It keeps its digits far out in the tail, where ``1 - cdf(k)`` rounds to 0.
@@ -125,7 +128,7 @@ class Law:
         >>> f"{zeck.length_law(100).sf(170):.7e}"
         '2.7224514e-19'
         """
-        return _plain(self._tails[1][self._places(k)])
+        return plain(self._tails[1][self._places(k)])
 
     def ppf(self, q: ArrayLike) -> Any:
         """The least length k with ``cdf(k) ≥ q``. As in SciPy, q = 0 gives one less than the shortest."""
@@ -135,7 +138,7 @@ class Law:
         below, above = self._tails
         # A step that falls short of q only by rounding has reached it.
         places = (below + self._rounding * np.minimum(below, above)).searchsorted(chances)
-        return _plain(self._shortest - 1 + np.where(chances == 1, len(self._values), places))
+        return plain(self._shortest - 1 + np.where(chances == 1, len(self._values), places))
 
     def median(self) -> int:
         """The least length k with ``cdf(k) ≥ 1/2``."""
@@ -148,7 +151,7 @@ class Law:
         shape = [whole_number(side, "size", 0) for side in np.ravel(() if size is None else size).tolist()]
         require_memory(24 * math.prod(shape), "so large a sample", "draw several smaller samples")
         draws = stream(root_seed(random_state if rng is None else rng), 0).random(shape)
-        return _plain(self._shortest - 1 + self._tails[0].astype(float).searchsorted(draws, "right"))
+        return plain(self._shortest - 1 + self._tails[0].astype(float).searchsorted(draws, "right"))
 
     def mean(self) -> Any:
         """The expected length."""
@@ -172,7 +175,8 @@ class Law:
 
     def moments(self) -> Moments:
         """Mean, variance, skewness and excess kurtosis together, as floats."""
-        return Moments.from_central(self.mean(), self._central(2), self._central(3), self._central(4))
+        central = map(self._central, (2, 3, 4))
+        return Moments.from_central(self.mean(), *central).with_error(self.error)
 
     def mod(self, z: int) -> tuple[Any, ...]:
         """P(length ≡ 0), ..., P(length ≡ z − 1) modulo ``z``.
@@ -190,7 +194,7 @@ class Law:
         shares: list[Any] = [
             sum(parts[r], self._zero) if self.exact else math.fsum(parts[r]) for r in range(z)
         ]
-        return tuple(shares if self.exact else _level_ties(shares, self._rounding))
+        return tuple(shares if self.exact else self._level_ties(shares))
 
     def fit_test(self, sample: ArrayLike) -> "FitTest":
         """Test whether a sample of lengths could come from this law. A small ``pvalue`` says that it did not.
@@ -204,22 +208,28 @@ class Law:
             from .fit import fit_test
 
         lengths = whole_sample(sample)
-        possible = bool(np.isfinite(self.logpmf(lengths)).all())
-        return fit_test(lengths - self._shortest, self._values.astype(float), possible)
+        possible = not np.isneginf(self.logpmf(lengths)).any()
+        places = (lengths - self._shortest).clip(0, len(self._values) - 1)
+        return fit_test(places, self._values.astype(float), possible, self.error)
 
     def to_scipy(self) -> Any:
         """The law as a frozen ``scipy.stats`` distribution, with its tails intact."""
         with uninterrupted():
             from .scipy_law import frozen
 
-        return frozen(self)
+        return frozen(self, *self._bounds)
 
     def to_series(self) -> "pd.Series":
         """The probabilities as a pandas Series indexed by length."""
         with uninterrupted():
             import pandas as pd
 
-        return pd.Series(self.probabilities, pd.Index(self.lengths, name="length"), name="probability")
+        return pd.Series(self.pmf(self.lengths), pd.Index(self.lengths, name="length"), name="probability")
+
+    @property
+    def _bounds(self) -> tuple[int, int]:
+        """Lengths outside these are impossible."""
+        return self.support()
 
     @cached_property
     def _rounding(self) -> float:
@@ -242,9 +252,22 @@ class Law:
     def _central(self, power: int) -> Any:
         return sum((extra - self._mean_excess) ** power * p for extra, p in enumerate(self._values.tolist()))
 
+    def _level_ties(self, shares: list[float]) -> list[float]:
+        """Make equal the shares that cannot be told apart, from each other or from the fair share."""
+        fair = 1 / len(shares)
+        ranked = np.unique([*shares, fair])
+        # What was left out could all belong to the share that is behind.
+        doubt = 2 * self._rounding * ranked[1:] + self.error / (1 - self.error)
+        groups = np.split(ranked, np.flatnonzero(np.diff(ranked) > doubt) + 1)
+        levelled = {
+            share: fair if fair in group else float(group.mean()) for group in groups for share in group
+        }
+        return [levelled[share] for share in shares]
+
     def _places(self, k: ArrayLike, whole: bool = False) -> NDArray[np.intp]:
         """Indexes into an array padded at both ends. With ``whole``, a point between lengths gets the padding."""
-        points, (shortest, longest) = numbers(k, "a length"), self.support()
+        points, shortest = numbers(k, "a length"), self._shortest
+        longest = shortest + len(self._values) - 1
         clipped = np.clip(
             np.atleast_1d(points if points.dtype == object else points.astype(float)),
             shortest - 1,
@@ -268,7 +291,7 @@ class Law:
         return png_output(law_plot(self))
 
 
-def _plain(answer: Any) -> Any:
+def plain(answer: Any) -> Any:
     """A Python number for a question about one point, and otherwise the array."""
     return answer.item() if isinstance(answer, np.generic | np.ndarray) and not answer.ndim else answer
 
@@ -277,12 +300,3 @@ def _log(p: Fraction) -> float:
     if p >= SMALLEST:
         return math.log(p)
     return math.log(p.numerator) - math.log(p.denominator) if p > 0 else -math.inf
-
-
-def _level_ties(shares: list[float], rounding: float) -> list[float]:
-    """Make equal the shares that only rounding tells apart, from each other or from the fair share."""
-    fair = 1 / len(shares)
-    ranked = np.unique([*shares, fair])
-    groups = np.split(ranked, np.flatnonzero(np.diff(ranked) > 2 * rounding * ranked[1:]) + 1)
-    levelled = {share: fair if fair in group else float(group.mean()) for group in groups for share in group}
-    return [levelled[share] for share in shares]

@@ -53,10 +53,17 @@ def kolmogorov_distance(law: Law, correction: str = "none") -> float:
 
 
 def normal_quantiles(law: Law) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The points of a Q-Q plot: normal quantiles, and the standardised midpoints with the same cdf."""
+    """The points of a Q-Q plot: normal quantiles, and the standardised midpoints with the same cdf.
+
+    Points whose tail is smaller than ``law.error`` are left out.
+    """
     if not law.var():
         return np.empty(0), np.empty(0)
     # Each tail is summed from its own end and in logarithms, since 1 − cdf would round to nothing.
-    logs = law.logpmf(law.lengths)
+    with np.errstate(divide="ignore"):
+        logs = np.log(law.probabilities) if law.error else law.logpmf(law.lengths)
+        floor = np.log(law.error)
     below, above = np.logaddexp.accumulate(logs)[:-1], np.logaddexp.accumulate(logs[::-1])[::-1][1:]
-    return np.where(below < above, 1, -1) * ndtri_exp(np.minimum(below, above)), _midpoints(law)[1:-1]
+    tails = np.minimum(below, above)
+    known = tails >= floor
+    return (np.where(below < above, 1, -1) * ndtri_exp(tails))[known], _midpoints(law)[1:-1][known]

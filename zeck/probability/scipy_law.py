@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from .law import Law
 
 
-def frozen(law: "Law") -> Any:
-    """The frozen distribution that asks ``law`` for every answer."""
+def frozen(law: "Law", low: int, high: int) -> Any:
+    """The frozen distribution on ``low``..``high`` that asks ``law`` for every answer."""
 
     class Length(stats.rv_discrete):
         def _pmf(self, k: Any) -> Any:
@@ -30,9 +30,16 @@ def frozen(law: "Law") -> Any:
             return law.ppf(q)
 
         def _isf(self, q: Any) -> Any:
-            return law.lengths[(-self._sf(law.lengths)).searchsorted(-q)]
+            # A tail that is unknown is smaller than every q that has an answer.
+            tails = np.nan_to_num(self._sf(law.lengths))
+            known = np.minimum(q, 1 - q) > law.error
+            return np.where(known, law.lengths[(-tails).searchsorted(-q)], np.nan)
+
+        def _rvs(self, size: Any = None, random_state: Any = None) -> Any:
+            draws = random_state.uniform(size=size)
+            return law.lengths[law.probabilities.astype(float).cumsum()[:-1].searchsorted(draws)]
 
         def _stats(self) -> tuple[float, ...]:
             return astuple(law.moments())
 
-    return Length(*law.support(), name="length")()
+    return Length(low, high, name="length")()
