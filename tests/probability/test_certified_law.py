@@ -1,0 +1,141 @@
+import math
+import pickle
+from dataclasses import asdict, astuple
+
+import numpy as np
+import pytest
+
+import zeck
+from zeck.classic.certified import length_law
+from zeck.probability.certified_law import CertifiedLaw
+from zeck.probability.normal import cdf_gap, normal_quantiles
+
+N = 150
+
+
+@pytest.fixture(scope="module")
+def truth():
+    return zeck.stored_law(N)
+
+
+@pytest.fixture(scope="module", params=[1e-2, 1e-5, 1e-9])
+def law(request):
+    return length_law(zeck.Position.start(N), request.param)
+
+
+def test_moments_keep_their_four_fields():
+    plain, certified = zeck.Moments(1.0, 2.0, 3.0, 4.0), zeck.Moments(1.0, 2.0, 3.0, 4.0).with_error(1e-9)
+    assert (plain.error, certified.error, pickle.loads(pickle.dumps(certified)).error) == (0, 1e-9, 1e-9)
+    assert astuple(certified) == (1, 2, 3, 4) and list(asdict(certified)) == [
+        "mean",
+        "var",
+        "skew",
+        "kurtosis",
+    ]
+    assert repr(certified) == "Moments(mean=1.0, var=2.0, skew=3.0, kurtosis=4.0)"
+
+
+def test_the_error_is_shown_and_handed_on(law, truth):
+    assert truth.error == truth.moments().error == 0 and "error" not in repr(truth)
+    assert law.moments().error == pickle.loads(pickle.dumps(law)).error == law.error > 0
+    assert f"error {law.error:.2g}" in repr(law) and "on {}..{}".format(*truth.support()) in repr(law)
+
+
+@pytest.mark.parametrize("question", ["pmf", "cdf", "sf"])
+def test_an_answer_is_right_or_nan(law, truth, question):
+    points = np.r_[-math.inf, np.arange(0, 3 * N, 0.5), math.inf]
+    given, true = getattr(law, question)(points), getattr(truth, question)(points)
+    unknown = np.isnan(given)
+    assert unknown.any() and (true[unknown] > 0).all() and (true[unknown] <= 2 * law.error).all()
+    assert (abs(given - true)[~unknown] <= law.error).all()
+    assert ((given > law.error) | (true == 0))[~unknown].all()
+
+
+def test_one_point_gets_one_number(law):
+    shortest, longest = law.support()
+    assert (
+        math.isnan(law.pmf(longest)) and math.isnan(law.logpmf(shortest)) and math.isnan(law.sf(longest - 1))
+    )
+    assert (law.pmf(10**400), law.logpmf(shortest - 1), law.sf(longest), law.cdf(longest)) == (
+        0,
+        -math.inf,
+        0,
+        1,
+    )
+    assert law.logpmf(law.median()) == pytest.approx(math.log(law.pmf(law.median())))
+
+
+def test_quantiles_stop_at_the_error(law, truth):
+    assert np.isnan(law.ppf([law.error / 2, 1 - law.error / 2])).all() and math.isnan(law.ppf(1e-300))
+    assert law.ppf([0, 1]).tolist() == truth.ppf([0, 1]).tolist()
+    assert type(law.median()) is int
+    for q in (3 * law.error, 0.3, 1 - 3 * law.error):
+        assert truth.ppf(q - law.error) <= law.ppf(q) <= truth.ppf(q + law.error)
+
+
+@pytest.mark.parametrize("z", [1, 2, 3, 5, 7, 10, 20, 50, 1000])
+def test_every_lead_that_mod_shows_is_real(law, truth, z):
+    given, true = np.array([*law.mod(z), 1 / z]), np.array([*truth.mod(z), 1 / z])
+    leads, true_leads = (np.subtract.outer(shares, shares) for shares in (given[given > 0], true[given > 0]))
+    assert (leads[leads > 0] > law.error).all() and (true_leads[leads > 0] > 0).all()
+    assert not (abs(given - true) > 3 * law.error).any()
+    assert ((given == 0) == (true == 0)).all()
+
+
+def test_mod_shows_the_ties_and_the_leads_that_it_can(law):
+    assert law.mod(2) == (0.5, 0.5)
+    assert CertifiedLaw(0, [0.51, 0.49], error=0.009, bounds=(0, 5), sharp=True).mod(2) == (0.51, 0.49)
+    assert CertifiedLaw(0, [0.51, 0.49], error=0.011, bounds=(0, 5), sharp=True).mod(2) == (0.5, 0.5)
+
+
+def test_fit_test_allows_every_possible_length(law, truth):
+    sample, (shortest, longest) = truth.rvs(2000, rng=1), law.support()
+    assert law.fit_test([*sample, shortest, longest]).pvalue > 0.01
+    assert law.fit_test([*sample, longest + 1]).method == "impossible length"
+    assert law.fit_test(sample + 2).pvalue < 1e-6
+
+
+def test_fit_test_does_not_blame_a_sample_for_the_error(truth):
+    loose, sample = length_law(zeck.Position.start(N), 0.5), truth.rvs(10**6, rng=2)
+    assert (
+        zeck.Law(loose.lengths[0], loose.probabilities).fit_test(sample.clip(*loose.lengths[[0, -1]])).pvalue
+        < 1e-6
+    )
+    assert loose.fit_test(sample).pvalue > 0.01
+
+
+def test_a_law_from_a_position_does_not_claim_its_extremes():
+    law = length_law(zeck.Position([40, 3, 2]), 1e-4)
+    with pytest.raises(ValueError, match=r"within law\.bounds"):
+        law.support()
+    assert np.isnan(law.ppf([0, 1])).all() and "within" in repr(law)
+    assert law.to_scipy().mean() == law.mean()
+
+
+def test_scipy_and_pandas_say_the_same(law, truth):
+    frozen, series = law.to_scipy(), law.to_series()
+    assert frozen.support() == truth.support() and frozen.var() == law.var()
+    np.testing.assert_array_equal(frozen.sf(truth.lengths), law.sf(truth.lengths))
+    np.testing.assert_array_equal(series, frozen.pmf(series.index))
+    np.testing.assert_array_equal(
+        frozen.isf([1e-12, 0.1, 0.6, 1 - 1e-12]), law.ppf([1 - 1e-12, 0.9, 0.4, 1e-12])
+    )
+    for sample in (frozen.rvs(3000, random_state=3), law.rvs(3000, rng=3)):
+        assert truth.fit_test(sample).pvalue > 1e-3
+
+
+def test_figures_get_finite_numbers(law, truth):
+    assert law.probabilities.sum() == pytest.approx(1) and np.isfinite(cdf_gap(law)).all()
+    for correction in ("none", "lattice", "edgeworth"):
+        distances = [zeck.kolmogorov_distance(each, correction) for each in (law, truth)]
+        assert abs(distances[0] - distances[1]) <= 2 * law.error
+    normal, own = normal_quantiles(law)
+    assert len(normal) > 10 and np.isfinite(own).all()
+    assert math.erfc(abs(normal).max() / math.sqrt(2)) / 2 >= law.error
+    assert all(math.isfinite(bar.get_height()) for bar in zeck.law_plot(law).axes[0].containers[0])
+
+
+@pytest.mark.parametrize(("error", "bounds"), [(0, (0, 5)), (1, (0, 5)), (0.1, (2, 5)), (0.1, (0, 1))])
+def test_a_certificate_must_make_sense(error, bounds):
+    with pytest.raises(ValueError, match="within the bounds"):
+        CertifiedLaw(1, [0.5, 0.5], error=error, bounds=bounds, sharp=True)
