@@ -1,0 +1,83 @@
+"""One chain: where it starts, and how it is run."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeck.classic.fibonacci import fibs_up_to, zeckendorf_indices
+from zeck.classic.game import Game
+from zeck.classic.lengths import game_of_length, longest_length, move_sums
+from zeck.classic.rules import Move, combine, split
+
+from . import kernels
+
+Codes = NDArray[np.uint8]
+Marks = NDArray[np.float64]
+_MOVES_PER_CALL = 2**17  # or one sweep, if that is more
+
+
+def unlike_starts(n: int) -> tuple[Codes, Codes]:
+    """A shortest game, whose bins grow as tall as they can, and a longest, which keeps them low."""
+    counts = move_sums(n)
+    shortest = np.repeat(2 * np.arange(1, len(counts) + 1, dtype=np.uint8), counts)
+    return shortest, np.fromiter(map(_code, game_of_length(n, longest_length(n))), np.uint8)
+
+
+def as_game(n: int, codes: Codes) -> Game:
+    """The game that these codes spell."""
+    moves = np.empty(2 * len(fibs_up_to(n)), object)
+    for code, move in _moves(n).items():
+        moves[code] = move
+    # Every step keeps the game legal, and checking each move again would take longer than drawing it.
+    game = object.__new__(Game)
+    object.__setattr__(game, "n", n)
+    object.__setattr__(game, "moves", tuple(moves[codes].tolist()))
+    return game
+
+
+def _moves(n: int) -> dict[int, Move]:
+    """The moves of the game on N, by code."""
+    indices = range(1, len(fibs_up_to(n)))
+    return {_code(move): move for move in (*map(combine, indices), *map(split, indices[1:]))}
+
+
+def _code(move: Move) -> int:
+    return 2 * move.k + move.is_split
+
+
+@lru_cache(maxsize=1)
+def _rules(n: int) -> tuple[kernels.Rules, kernels.Rules]:
+    """The rules read forwards, and backwards."""
+    terms = zeckendorf_indices(n)
+    bins, codes = terms[0] + 1, 2 * terms[0]
+    takes, gives = np.zeros((2, codes, 2), np.uint8)
+    changes = np.zeros((bins, codes), np.int64)
+    for code, move in _moves(n).items():
+        takes[code], gives[code, : len(move.gives)] = move.takes, move.gives
+        changes[:, code] = np.bincount(move.gives, minlength=bins) - np.bincount(move.takes, minlength=bins)
+    start, end, longest = np.zeros(bins, np.int64), np.bincount(terms), longest_length(n)
+    start[1], end[0] = n, n - len(terms)  # each combine leaves a piece in bin 0
+    return kernels.Rules(start, takes, gives, changes, longest), kernels.Rules(
+        end, gives, takes, -changes, longest
+    )
+
+
+class Chain:
+    """A game on N that changes with each sweep."""
+
+    def __init__(self, n: int, start: Codes, rng: np.random.Generator) -> None:
+        self.game, self._rules, self._rng = start, _rules(n), rng
+        self._sweeps_per_call = max(_MOVES_PER_CALL // (self._rules[0].longest + 1), 1)
+
+    def blank_marks(self, sweeps: int) -> Marks:
+        """Room for what ``kernels.advance`` measures after each of so many sweeps."""
+        return np.empty((sweeps, len(self._rules[0].start) - 1))
+
+    def run(self, marks: Marks) -> Iterator[int]:
+        """Make a sweep for each row of ``marks``, and yield how many every fraction of a second."""
+        for first in range(0, len(marks), self._sweeps_per_call):
+            rows = marks[first : first + self._sweeps_per_call]
+            self.game = kernels.advance(self.game, *self._rules, self._rng, rows)
+            yield len(rows)

@@ -1,0 +1,150 @@
+"""Draws from pairs of chains, with the burn-in, the thinning and the check that make them safe to use."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zeck.classic.fibonacci import fibs_up_to
+from zeck.classic.game import Game, require_room_for_games
+from zeck.support.checks import bounded, brief, whole_number
+from zeck.support.cluster import for_each
+from zeck.support.compilation import thread_count
+from zeck.support.memory import require_memory
+from zeck.support.progress import Progress
+from zeck.support.seeds import Seed, root_seed, stream
+from zeck.support.threads import in_threads
+
+from . import convergence
+from .chain import Chain, Codes, as_game, unlike_starts
+
+T = TypeVar("T")
+
+#: Past this, one sweep would keep Ctrl-C waiting for over a second.
+LARGEST_N = 2 * 10**6
+
+# Draws are a sweep apart for each bin but a few. That is over twice the time in which the slowest mark
+# relaxes, which is about 5 sweeps at N = 10^4 and 10 at 10^6.
+_FREE_BINS, _LEAST_SPACING = 6, 12
+_BURN_IN = 5  # in spacings
+_FEWEST_DRAWS, _MOST_DRAWS = 12, 128  # of one chain: enough to check, and enough to repay the burn-in
+_ATTEMPTS = 3  # each twice as long as the last
+_BYTES_PER_N, _BYTES_PER_DRAW, _BYTES_PER_SWEEP = 100, 80, 600
+_JOB = "Running chains"
+
+
+def sample_lengths(n: int, size: int, rng: Seed = None, client: Any = None) -> NDArray[np.int64]:
+    """The lengths of ``size`` nearly independent, nearly uniform games on ``n``.
+
+    The chains run on this machine's threads, or on the workers of a Dask ``client``. If they disagree, even
+    when run for longer, a ValueError is raised.
+    """
+    return np.array(_sample(_checked(n), whole_number(size, "size", 0), len, rng, client), np.int64)
+
+
+def sample_games(n: int, size: int, rng: Seed = None) -> list[Game]:
+    """The games whose lengths ``sample_lengths`` gives for the same seed."""
+    n, size = _checked(n), whole_number(size, "size", 0)
+    require_room_for_games(n, size)
+    return _sample(n, size, partial(as_game, n), rng, None)
+
+
+def traces(n: int, sweeps: int, rng: Seed = None) -> NDArray[np.int64]:
+    """The length after each sweep, in two rows: for a chain from a shortest game, and one from a longest."""
+    n, sweeps, root = _checked(n), whole_number(sweeps, "sweeps", 0), root_seed(rng)
+    require_memory(
+        2 * _BYTES_PER_N * n + _BYTES_PER_SWEEP * sweeps,
+        f"tracing {brief(sweeps)} sweeps at N = {n:,}",
+        "take fewer sweeps, or a smaller N",
+    )
+    chains = [Chain(n, start, stream(root, side)) for side, start in enumerate(unlike_starts(n))]
+    marks = [chain.blank_marks(sweeps) for chain in chains]
+    with Progress(_JOB, 2 * sweeps, "sweeps") as bar:
+        in_threads(lambda side: map(bar.update, chains[side].run(marks[side])), range(2), thread_count())
+    return np.array([side[:, 0] for side in marks], np.int64)
+
+
+def _checked(n: int) -> int:
+    instead = "limit_constants('uniform') estimates the mean and the variance past that"
+    return bounded(n, "N, for the Markov chain,", 1, LARGEST_N, instead)
+
+
+def _sample(n: int, size: int, read: Callable[[Codes], T], rng: Seed, client: Any) -> list[T]:
+    """What ``read`` makes of each of ``size`` games. The plan depends on N and the size alone."""
+    root = root_seed(rng)
+    if not size:
+        return []
+    chains = 2 * -(-size // (2 * _MOST_DRAWS))
+    draws = max(-(-size // chains), _FEWEST_DRAWS)
+    require_memory(
+        _BYTES_PER_N * n * min(chains, thread_count()) + _BYTES_PER_DRAW * size,
+        f"a sample of {brief(size)} at N = {n:,}",
+        "draw several smaller samples, or use fewer threads by setting NUMBA_NUM_THREADS",
+    )
+    starts = unlike_starts(n)
+    spacing = max(len(fibs_up_to(n)) - _FREE_BINS, _LEAST_SPACING)
+    for attempt in range(_ATTEMPTS):
+        plan = _Plan(n, starts, spacing * 2**attempt, draws, read, root)
+        runs = plan.run_all(range(attempt * chains, (attempt + 1) * chains), client)
+        summaries = [run.summary for run in runs]
+        if convergence.agree(summaries[::2], summaries[1::2], chains * draws):
+            return [draw for run in runs for draw in run.draws][-size:]
+    raise ValueError(
+        f"the Markov chains from the shortest and the longest game on N = {n:,} still disagree after "
+        f"{plan.sweeps:,} sweeps, so their sample would not be uniform; try another seed, or the exact sampler"
+    )
+
+
+@dataclass
+class _Run(Generic[T]):
+    draws: list[T] = field(default_factory=list)
+    summary: convergence.Summary = field(init=False)
+
+
+@dataclass(frozen=True)
+class _Plan(Generic[T]):
+    """What each chain does. A chain's number fixes its stream, and the even ones start from the shortest game."""
+
+    n: int
+    starts: tuple[Codes, Codes]
+    spacing: int
+    draws: int
+    read: Callable[[Codes], T]
+    root: int
+
+    @property
+    def sweeps(self) -> int:
+        return (_BURN_IN + self.draws) * self.spacing
+
+    def run_all(self, numbers: range, client: Any) -> list[_Run[T]]:
+        if client is None:
+            return self._run_here(numbers)
+        runs: dict[int, _Run[T]] = {}
+
+        def keep(task: range, done: list[_Run[T]]) -> None:
+            runs.update(zip(task, done, strict=True))
+            bar.update(self.sweeps)
+
+        with Progress(_JOB, len(numbers) * self.sweeps, "sweeps") as bar:
+            for_each(self._run_here, (range(number, number + 1) for number in numbers), keep, client)
+        return [runs[number] for number in numbers]
+
+    def _run_here(self, numbers: range) -> list[_Run[T]]:
+        runs: dict[int, _Run[T]] = {number: _Run() for number in numbers}
+        with Progress(_JOB, len(numbers) * self.sweeps, "sweeps") as bar:
+            in_threads(
+                lambda number: map(bar.update, self._fill(runs[number], number)), numbers, thread_count()
+            )
+        return list(runs.values())
+
+    def _fill(self, run: _Run[T], number: int) -> Iterator[int]:
+        chain = Chain(self.n, self.starts[number % 2], stream(self.root, number))
+        yield from chain.run(chain.blank_marks(_BURN_IN * self.spacing))
+        marks = chain.blank_marks(self.draws * self.spacing)
+        for stretch in np.split(marks, self.draws):
+            yield from chain.run(stretch)
+            run.draws.append(self.read(chain.game))
+        run.summary = convergence.summarise(marks)
