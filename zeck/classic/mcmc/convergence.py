@@ -24,8 +24,8 @@ def summarise(marks: Marks) -> Summary:
     return Summary(np.array([half.mean(0) for half in halves]), np.array([half.var(0) for half in halves]))
 
 
-def agree(from_shortest: Sequence[Summary], from_longest: Sequence[Summary], draws: int) -> bool:
-    """Whether chains that made ``draws`` draws in all differ no more than independent draws would.
+def agree(from_shortest: Sequence[Summary], from_longest: Sequence[Summary], draws: float) -> bool:
+    """Whether chains that should be worth ``draws`` independent games in all differ no more than those would.
 
     This is an analysis of variance of every mark, in four groups: early and late, from either start. So it
     notices chains that stay apart or drift together, and it grows stricter with the size of the sample.

@@ -16,7 +16,7 @@ Array = NDArray[Any]
 _C1 = 2
 _TO_NEXT_SPLIT = 3  # from the code of Ck to that of S(k+1)
 _NARROWEST_BLOCK = 8
-# Times the root of the longest length, so that the ending takes a fixed share of the work, about a sixth.
+# Times the root of the longest length, so that the ending takes a fixed share of the work, about a fifth.
 _COMBINES_IN_ENDING, _SWEEPS_OF_ENDING = 1 / 3, 1 / 14
 
 

@@ -26,11 +26,10 @@ T = TypeVar("T")
 #: Past this, one sweep would keep Ctrl-C waiting for over a second.
 LARGEST_N = 2 * 10**6
 
-# Draws are a sweep apart for each bin but a few. That is over twice the time in which the slowest mark
-# relaxes, which is about 5 sweeps at N = 10^4 and 10 at 10^6.
-_FREE_BINS, _LEAST_SPACING = 6, 12
-_BURN_IN = 5  # in spacings
-_FEWEST_DRAWS, _MOST_DRAWS = 12, 128  # of one chain: enough to check, and enough to repay the burn-in
+_FREE_BINS, _LEAST_SPAN = 6, 12
+_LENGTH_SPACING = 4  # the length by itself is forgotten in this many sweeps, at any N
+# In spans: the burn-in, and a run that is long enough to check, and one that is long enough to repay it.
+_BURN_IN, _SHORTEST_RUN, _LONGEST_RUN = 5, 12, 128
 _ATTEMPTS = 3  # each twice as long as the last
 _BYTES_PER_N, _BYTES_PER_DRAW, _BYTES_PER_SWEEP = 100, 80, 600
 _JOB = "Running chains"
@@ -42,14 +41,15 @@ def sample_lengths(n: int, size: int, rng: Seed = None, client: Any = None) -> N
     The chains run on this machine's threads, or on the workers of a Dask ``client``. If they disagree, even
     when run for longer, a ValueError is raised.
     """
-    return np.array(_sample(_checked(n), whole_number(size, "size", 0), len, rng, client), np.int64)
+    n, size = _checked(n), whole_number(size, "size", 0)
+    return np.array(_sample(n, size, len, _LENGTH_SPACING, rng, client), np.int64)
 
 
 def sample_games(n: int, size: int, rng: Seed = None) -> list[Game]:
-    """The games whose lengths ``sample_lengths`` gives for the same seed."""
+    """Such games in full. They are drawn further apart, so that any statistic of them is nearly independent."""
     n, size = _checked(n), whole_number(size, "size", 0)
     require_room_for_games(n, size)
-    return _sample(n, size, partial(as_game, n), rng, None)
+    return _sample(n, size, partial(as_game, n), _span(n), rng, None)
 
 
 def traces(n: int, sweeps: int, rng: Seed = None) -> NDArray[np.int64]:
@@ -72,25 +72,32 @@ def _checked(n: int) -> int:
     return bounded(n, "N, for the Markov chain,", 1, LARGEST_N, instead)
 
 
-def _sample(n: int, size: int, read: Callable[[Codes], T], rng: Seed, client: Any) -> list[T]:
-    """What ``read`` makes of each of ``size`` games. The plan depends on N and the size alone."""
-    root = root_seed(rng)
+def _span(n: int) -> int:
+    """The sweeps in which a chain forgets a game: one for each bin but a few.
+
+    That is over twice the relaxation time of the slowest mark, which is about 5 at N = 10^4 and 8 at 10^5.
+    """
+    return max(len(fibs_up_to(n)) - _FREE_BINS, _LEAST_SPAN)
+
+
+def _sample(n: int, size: int, read: Callable[[Codes], T], spacing: int, rng: Seed, client: Any) -> list[T]:
+    """What ``read`` makes of each of ``size`` games, ``spacing`` sweeps apart. No plan depends on the machine."""
+    root, span = root_seed(rng), _span(n)
     if not size:
         return []
-    chains = 2 * -(-size // (2 * _MOST_DRAWS))
-    draws = max(-(-size // chains), _FEWEST_DRAWS)
+    chains = 2 * -(-size * spacing // (2 * _LONGEST_RUN * span))
+    draws = max(-(-size // chains), -(-_SHORTEST_RUN * span // spacing))
     require_memory(
         _BYTES_PER_N * n * min(chains, thread_count()) + _BYTES_PER_DRAW * size,
         f"a sample of {brief(size)} at N = {n:,}",
         "draw several smaller samples, or use fewer threads by setting NUMBA_NUM_THREADS",
     )
     starts = unlike_starts(n)
-    spacing = max(len(fibs_up_to(n)) - _FREE_BINS, _LEAST_SPACING)
     for attempt in range(_ATTEMPTS):
-        plan = _Plan(n, starts, spacing * 2**attempt, draws, read, root)
+        plan = _Plan(n, starts, _BURN_IN * span * 2**attempt, spacing * 2**attempt, draws, read, root)
         runs = plan.run_all(range(attempt * chains, (attempt + 1) * chains), client)
         summaries = [run.summary for run in runs]
-        if convergence.agree(summaries[::2], summaries[1::2], chains * draws):
+        if convergence.agree(summaries[::2], summaries[1::2], chains * draws * spacing / span):
             return [draw for run in runs for draw in run.draws][-size:]
     raise ValueError(
         f"the Markov chains from the shortest and the longest game on N = {n:,} still disagree after "
@@ -110,6 +117,7 @@ class _Plan(Generic[T]):
 
     n: int
     starts: tuple[Codes, Codes]
+    burn_in: int
     spacing: int
     draws: int
     read: Callable[[Codes], T]
@@ -117,7 +125,7 @@ class _Plan(Generic[T]):
 
     @property
     def sweeps(self) -> int:
-        return (_BURN_IN + self.draws) * self.spacing
+        return self.burn_in + self.draws * self.spacing
 
     def run_all(self, numbers: range, client: Any) -> list[_Run[T]]:
         if client is None:
@@ -142,7 +150,7 @@ class _Plan(Generic[T]):
 
     def _fill(self, run: _Run[T], number: int) -> Iterator[int]:
         chain = Chain(self.n, self.starts[number % 2], stream(self.root, number))
-        yield from chain.run(chain.blank_marks(_BURN_IN * self.spacing))
+        yield from chain.run(chain.blank_marks(self.burn_in))
         marks = chain.blank_marks(self.draws * self.spacing)
         for stretch in np.split(marks, self.draws):
             yield from chain.run(stretch)
