@@ -23,14 +23,19 @@ lab: $(READER)
 notebooks: $(READER)
 	"$(BIN)/python" -m zeck.paper.refresh $(CHAPTERS)
 
-lint: $(DEVELOPER)
+lint: $(DEVELOPER) node_modules
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-cache
+	npm run --silent lint
 
 benchmark: $(READER)
 	"$(BIN)/python" benchmarks/speedups.py
+
+node_modules: package.json
+	npm install --silent --no-package-lock
+	touch $@
 
 .venv/.reader: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "zeck needs Python 3.11 or later: try make PYTHON=python3.12")'

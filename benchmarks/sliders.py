@@ -1,4 +1,4 @@
-"""The slowest redraw of every slider, over the corners and the middle of its range. Takes a few minutes."""
+"""The slowest redraw of every slider, over a grid of its settings. Takes a few minutes."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,30 +6,39 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from zeck.paper.chapters import find_chapters
-from zeck.paper.execute import execute
+from zeck.paper.execute import Executed, execute
 
-PROBE = """
-import itertools as _itertools, time as _time
-
-for _name, _slider in page.sliders.items():
-    _slowest = 0
-    for _shares in _itertools.product((0, 0.5, 1), repeat=len(_slider.controls)):
-        for _control, _share in zip(_slider.controls.values(), _shares):
-            _began = _time.perf_counter()
-            _control.index = round(_share * (len(_control.options) - 1))
-            _slowest = max(_slowest, _time.perf_counter() - _began)
-    print(f"{page.chapter}-{_name:20} {_slowest:.2f} s")
+KEEP_SLIDERS = """
+import ipywidgets as _ipywidgets
+_widgets = []
+_ipywidgets.Widget.on_widget_constructed(_widgets.append)
 """
+TIME_THEM = """
+import time as _time
+
+def _seconds(slider, setting):
+    began = _time.perf_counter()
+    slider._act(setting)
+    return _time.perf_counter() - began
+
+for _slider in [widget for widget in _widgets if getattr(widget, "view", "") == "slider"]:
+    _slowest = max(_seconds(_slider, setting) for setting in list(_slider._controls.grid(_slider.setting, 5)))
+    print(f"{page.chapter}  {_slowest:.2f} s  {_slider.state['alt'][:70]}")
+"""
+
+
+def report(_path: Path, executed: Executed) -> None:
+    print("".join(output.text for output in executed.notebook.cells[-1].outputs), end="", flush=True)
 
 
 def main() -> None:
     for path in find_chapters():
         notebook = nbformat.read(path, 4)
-        notebook.cells.append(nbformat.v4.new_code_cell(PROBE))
+        first, last = map(nbformat.v4.new_code_cell, (KEEP_SLIDERS, TIME_THEM))
+        notebook.cells = [first, *notebook.cells, last]
         with TemporaryDirectory() as folder:
             nbformat.write(notebook, Path(folder, path.name))
-            outputs = execute(Path(folder, path.name), Path(folder)).cells[-1].outputs
-        print("".join(output.text for output in outputs), end="", flush=True)
+            execute({Path(folder, path.name): {}}, report, live=False)
 
 
 if __name__ == "__main__":

@@ -8,30 +8,29 @@ from zeck.figures.palette import COMBINE, SPLIT
 
 
 def columns(position):
-    """Each bin from the left: the pieces drawn, and then its texts from the top."""
-    picture = ElementTree.fromstring(position._repr_svg_())
-    pieces = {
-        (float(rect.get("x")) + float(rect.get("width")) / 2, rect.get("y"))
-        for rect in picture.iterfind(".//{*}rect[@x]")
-    }
-    stacks, texts = Counter(x for x, _ in pieces), {}
-    for text in sorted(picture.iterfind(".//{*}text"), key=lambda text: float(text.get("y"))):
-        texts.setdefault(float(text.get("x")), []).append("".join(text.itertext()))
-    return [(stacks[x], *texts[x]) for x in sorted(texts)]
+    """Each bin from the left: the numbers on its coins, and then its other texts."""
+    bins = ElementTree.fromstring(position._repr_svg_()).iterfind(".//{*}svg")
+    return [
+        (
+            Counter(coin.findtext("{*}text") for coin in one.iterfind("{*}g")),
+            *("".join(text.itertext()) for text in one.iterfind("{*}text")),
+        )
+        for one in bins
+    ]
 
 
-def test_each_bin_shows_its_pieces_their_number_and_its_value():
+def test_each_bin_shows_its_pieces_and_its_value():
     assert columns(zeck.Position([3, 0, 1, 2, 1])) == [
-        (3, "3", "F1=1"),
-        (0, "F2=2"),
-        (1, "1", "F3=3"),
-        (2, "2", "F4=5"),
-        (1, "1", "F5=8"),
+        ({"1": 3}, "F1 = 1"),
+        ({}, "F2 = 2"),
+        ({"3": 1}, "F3 = 3"),
+        ({"5": 2}, "2", "F4 = 5"),
+        ({"8": 1}, "F5 = 8"),
     ]
 
 
 def test_a_stack_too_tall_to_draw_keeps_its_true_number():
-    assert columns(zeck.Position([40, 2])) == [(12, "40", "F1=1"), (2, "2", "F2=2")]
+    assert columns(zeck.Position([400, 2])) == [({"1": 33}, "400", "F1 = 1"), ({"2": 2}, "F2 = 2")]
 
 
 def test_a_position_is_described_for_a_screen_reader():

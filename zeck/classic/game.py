@@ -102,7 +102,7 @@ class Game:
         return f"Game.parse({self.n}, '{self}')"
 
     def _repr_html_(self) -> str:
-        from zeck.figures.svg import game_html
+        from zeck.figures.move_list import game_html
 
         return game_html(self)
 

@@ -184,6 +184,6 @@ class Position:
         return f"Position({self.heights})"
 
     def _repr_svg_(self) -> str:
-        from zeck.figures.svg import position_svg
+        from zeck.figures.coins import position_svg
 
         return position_svg(self)

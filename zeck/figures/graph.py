@@ -26,7 +26,7 @@ from .style import WIDTH, canvas, styled, verbatim
 MOST_POSITIONS = 150
 _MOST_LABELLED = 45
 # Lengths in inches.
-_LETTER, _ROW, _TALLEST = 0.072, 0.46, 8.5
+_LETTER, _ROW, _TALLEST, _MARGIN = 0.072, 0.46, 8.5, 0.7
 
 
 def move_colour(move: Any) -> str:
@@ -45,12 +45,14 @@ def game_graph(
     colour: Callable[[Any], str] = move_colour,
     kinds: Mapping[str, str] = MOVE_COLOURS,
     title: str = "",
+    height: float | None = None,
 ) -> Figure:
     """Every position and move, the start at the top. With ``winners``, positions are coloured by outcome.
 
     ``solution`` may also be N, a Position or a Ruleset, which is then solved.
     ``colour`` gives each move its colour, and ``kinds`` names those colours for the legend.
-    Positions are written out when there are at most 45, and more than 150 are refused.
+    Positions are written out when there are at most 45, and more than 150 are refused. The figure grows
+    with the game, unless it is given a ``height`` in inches.
     """
     function(colour, "colour", "from a move to its colour")
     if not isinstance(solution, Solution):
@@ -69,7 +71,7 @@ def game_graph(
     fills = {
         node: (WON if value else LOST) if winners else PALE for node, value in graph.nodes(data="grundy")
     }
-    return network(graph, labels, fills, alt, colour, kinds, title)
+    return network(graph, labels, fills, alt, colour, kinds, title, height=height)
 
 
 @styled
@@ -82,6 +84,7 @@ def network(
     kinds: Mapping[str, str] = MOVE_COLOURS,
     title: str = "",
     name_moves: bool = False,
+    height: float | None = None,
 ) -> Figure:
     """An acyclic graph whose edge keys are moves, drawn downwards with its arrows clear of its boxes."""
     widths = {node: 0.14 + _LETTER * len(label) for node, label in labels.items()}
@@ -90,12 +93,13 @@ def network(
     xs = [x + side * widths[node] / 2 for node, (x, _) in places.items() for side in (-1, 1)]
     xs += [x for route in routes.values() for x, _ in route]
     span = max(max(xs) - min(xs) + 0.2, WIDTH)
-    row_height = min(_ROW * (1.45 if name_moves else 1), _TALLEST / rows)
+    row_height = min(_ROW * (1.45 if name_moves else 1), (height - _MARGIN if height else _TALLEST) / rows)
+    height = height or _MARGIN + rows * row_height
     half = min(0.1 / row_height, 0.24)
 
-    figure, axes = canvas(alt, height=0.7 + rows * row_height)
+    figure, axes = canvas(alt, height=height)
     middle = (max(xs) + min(xs)) / 2
-    axes.set(xlim=(middle - span / 2, middle + span / 2), ylim=(rows - 0.5, -0.5))
+    axes.set(xlim=(middle - span / 2, middle + span / 2), ylim=((height - _MARGIN) / row_height - 0.5, -0.5))
     axes.set_axis_off()
     axes.set_title(verbatim(title))
     for node, (x, row) in places.items():

@@ -16,3 +16,12 @@ OTHER_LAWS = (
     "#7B3294",
     "#8C510A",
 )  # where a measure's colour is taken
+COINS = (
+    "#F6D365",
+    "#8FD0F0",
+    "#F4A988",
+    "#9ADBB8",
+    "#DDB3E0",
+    "#C9D87B",
+    "#AFBDF5",
+)  # one for each bin, in turn

@@ -1,6 +1,7 @@
 """The one style of every figure, and how a figure becomes a file."""
 
 import io
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -98,7 +99,9 @@ def legend_above(figure: Figure, columns: int = 4) -> None:
 def render(figure: Figure, file_format: str = "png", dpi: int = _DPI) -> bytes:
     """The figure as the bytes of a file, with no date in it."""
     buffer = io.BytesIO()
-    metadata = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}[file_format]
+    metadata = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(
+        file_format
+    )
     with _ONE_AT_A_TIME, matplotlib.style.context(_STYLE):
         figure.savefig(buffer, format=file_format, dpi=dpi, metadata=metadata)
     return buffer.getvalue()
@@ -106,7 +109,11 @@ def render(figure: Figure, file_format: str = "png", dpi: int = _DPI) -> bytes:
 
 def png_output(figure: Figure) -> tuple[bytes, dict[str, Any]]:
     """A PNG for a notebook, and its Jupyter metadata. A palette of 256 colours cuts its size by two thirds."""
+    if not isinstance(figure, Figure):
+        raise TypeError(f"a matplotlib Figure is needed here, not {figure!r}")
+    if figure.canvas.manager:
+        sys.modules["matplotlib.pyplot"].close(figure)  # or Jupyter would show it a second time
     buffer = io.BytesIO()
-    picture = Image.open(io.BytesIO(render(figure))).convert("RGB")
+    picture = Image.open(io.BytesIO(render(figure, "tiff"))).convert("RGB")
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(buffer, "png")
     return buffer.getvalue(), {"alt": figure.get_label(), "width": round(figure.get_figwidth() * _SCREEN_DPI)}

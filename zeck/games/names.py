@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 K = TypeVar("K")
@@ -31,6 +31,16 @@ def find_move(move: object, legal: Iterable[K]) -> K:
     raise ValueError(
         f"{move!r} could mean {names}" if found else f"{move!r} is not among the legal moves: {names}"
     )
+
+
+def read_moves(text: str, legal_now: Callable[[], Iterable[K]]) -> Iterator[K]:
+    """The moves that a text lists, as they are played. The longest name that fits is taken, up to a semicolon."""
+    for unread in map(words, text.split(";")):
+        while unread:
+            legal = list(legal_now())
+            taken = max((len(name) for name in map(words, legal) if name == unread[: len(name)]), default=0)
+            yield find_move(" ".join(unread[: taken or 2]), legal)
+            unread = unread[taken or 2 :]
 
 
 class ByMove(dict[K, V]):

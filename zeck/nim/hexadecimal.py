@@ -19,8 +19,11 @@ Heaps = tuple[int, ...]
 class Period(NamedTuple):
     """G(n + period) = G(n) + saltus for every computed n from ``start`` on."""
 
+    #: After how many heaps the values come again.
     period: int
+    #: By how much they have then risen.
     saltus: int
+    #: The first heap from which this holds.
     start: int
 
 

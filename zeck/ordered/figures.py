@@ -25,7 +25,9 @@ def move_colour(move: Move) -> str:
 def rows_and_weights(rows: Sequence[Row], moves: Sequence[Move], weights: Sequence[int]) -> Figure:
     """A game's rows from top to bottom, the pair about to move coloured, and each row's weight beside it."""
     alt = f"The {len(rows)} rows of one ordered game, and their falling weights."
-    figure, (left, right) = canvas(alt, 1, 2, 1.3 + 0.22 * len(rows), sharey=True, width_ratios=[3, 2])
+    figure, (left, right) = canvas(
+        alt, 1, 2, max(1.3 + 0.16 * len(rows), 4.4), sharey=True, width_ratios=[3, 2]
+    )
     for step, (row, move) in enumerate(zip(rows, [*moves, None], strict=True)):
         starts = np.cumsum([0, *row[:-1]])
         colours = [move_colour(move) if move and i - move.place in (-1, 0) else PALE for i in range(len(row))]

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 J = TypeVar("J")
-_GLANCE = 0.05  # seconds; on Windows, a wait with no timeout does not hear Ctrl-C
+GLANCE = 0.05  # seconds; on Windows, a wait with no timeout does not hear Ctrl-C
 
 
 def in_threads(work: Callable[[J], Iterable[Any]], jobs: Sequence[J], threads: int) -> None:
@@ -34,7 +34,7 @@ def in_threads(work: Callable[[J], Iterable[Any]], jobs: Sequence[J], threads: i
         try:
             running = {pool.submit(take_steps) for _ in jobs[:threads]}
             while running:
-                finished, running = wait(running, _GLANCE, FIRST_EXCEPTION)
+                finished, running = wait(running, GLANCE, FIRST_EXCEPTION)
                 for thread in finished:
                     thread.result()
         finally:

@@ -71,11 +71,3 @@ def stored_law(n: int, measure: str = "random") -> Law:
         )
     rows = _laws()[n]
     return Law(int(rows["length"].iloc[0]), rows[measure].to_numpy(), measure)
-
-
-@cache
-def stored_or_computed_law(n: int, measure: str) -> Law:
-    """The stored law if there is one, for sliders that also accept any other N."""
-    from zeck.questions import length_law
-
-    return (stored_law if n in _laws() else length_law)(n, measure)

@@ -1,1 +1,1 @@
-"""What a reader can touch in JupyterLab: sliders, a board to play on, and a player for games."""
+"""What a reader can touch, in JupyterLab and on the site: sliders, a board, and a replay of a game."""

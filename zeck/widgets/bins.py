@@ -1,34 +1,49 @@
 """The board of the Zeckendorf game."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from zeck.classic.engine import zeckendorf_game
-from zeck.classic.fibonacci import fibs_up_to
-from zeck.classic.rules import Position, combine, split
-from zeck.figures.svg import bin_svg
-from zeck.questions import winning_moves
+from zeck.classic.fibonacci import fib
+from zeck.classic.rules import Move, Position, combine, split
+from zeck.figures.coins import bin_pictures
+from zeck.figures.palette import COMBINE, SPLIT
+from zeck.support.checks import brief
 from zeck.support.seeds import Seed
 
 from .board import Board, Column
 
+_SIZES = range(2, 31)
+
 
 def board(
-    start: int | Position, opponent: str = "perfect", player: int = 1, rng: Seed = None
+    start: int | Position,
+    opponent: str = "perfect",
+    player: int = 1,
+    rng: Seed = None,
+    *,
+    moves: str | Iterable[Any] = (),
 ) -> Board[Position]:
     """Play the game on N, or from any position, by clicking the moves under the bins.
 
-    The opponent is ``"person"``, ``"random"`` or ``"perfect"``, and you are ``player`` 1 or 2.
-    A perfect answer or a hint takes under a second up to N = 250.
+    The opponent is ``"person"``, ``"random"`` or ``"perfect"``, and you are ``player`` 1 or 2. ``moves`` takes
+    up a game in progress. A perfect answer or a hint takes under a second up to N = 250.
+
+    >>> zeck.board(9, "person", moves="C1 C1").position
+    Position((5, 2))
     """
     rules = zeckendorf_game(start)
-    bins = len(fibs_up_to(rules.start.n))
+    sizes = sorted({*_SIZES, rules.start.n} if rules.start.is_start else _SIZES)
+    starts = {f"N = {brief(n)}": Position.start(n) for n in sizes}
+    return Board(rules, opponent, player, moves=moves, starts=starts, columns=_columns, look=_look, rng=rng)
 
-    def columns(position: Position) -> list[Column]:
-        heights = (*position.heights, *[0] * bins)
-        return [
-            (
-                bin_svg(k, heights[k - 1]),
-                [] if k == bins else [combine(k), split(k)] if k > 1 else [combine(1)],
-            )
-            for k in range(1, bins + 1)
-        ]
 
-    return Board(rules, opponent, player, columns=columns, winning_moves=winning_moves, rng=rng)
+def _columns(position: Position) -> list[Column]:
+    *lower, top = bin_pictures(position)
+    moves = ([combine(k), split(k)] if k > 1 else [combine(1)] for k in range(1, len(lower) + 1))
+    return [*zip(lower, moves, strict=True), (top, [])]
+
+
+def _look(move: Move) -> tuple[str, str]:
+    takes, gives = ("+".join(brief(fib(k)) for k in bins) for bins in (move.takes, move.gives))
+    return f"{takes}→\u200b{gives}", SPLIT if move.is_split else COMBINE

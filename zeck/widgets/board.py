@@ -1,197 +1,219 @@
 """A board on which a reader plays any ruleset by clicking moves."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from html import escape
+from pathlib import Path
 from typing import Any, Generic
 
-import ipywidgets as widgets
+from ipywidgets import Button
 
+from zeck.figures.palette import MEASURE_COLOURS
+from zeck.games.explore import TooManyPositionsError
+from zeck.games.match import Match
+from zeck.games.names import find_move
 from zeck.games.ruleset import P, Ruleset
-from zeck.games.solver import solve
-from zeck.support.checks import one_of
-from zeck.support.seeds import Seed, python_random
+from zeck.games.solver import Solution, solve
+from zeck.questions import AnyGame, as_ruleset
+from zeck.support.checks import function
+from zeck.support.seeds import Seed
 
-from .slider import error_html
-
-OPPONENTS = ("person", "random", "perfect")
+from .live import LiveWidget, TooLargeForTheSiteError, pictures_in_a_row, write_script
 
 # A picture, as HTML, and the moves whose buttons stand under it. Those not legal now are greyed out.
 Column = tuple[str, Sequence[Any]]
+_MOST_EXPORTED = 20_000  # positions
 
 
-class Board(widgets.VBox, Generic[P]):
+class Board(LiveWidget, Generic[P]):
     """Play a ruleset against a second person, a random player or a perfect one.
 
     Parameters
     ----------
     ruleset
-        The game.
+        The game: a Ruleset or its Solution.
     opponent
         ``"person"``, ``"random"`` or ``"perfect"``.
     player
         1 to move first, or 2 to let the opponent open.
+    moves
+        Moves already played, as a list or as text copied from a board.
+    starts
+        Other starts that the reader may pick, by name.
     columns
-        A function from a position to a list of ``(picture as HTML, moves under it)``.
-        By default the position's label stands over all its moves.
+        A function from a position to a list of ``(picture as HTML, moves under it)``. Parts of an SVG picture
+        that have a ``data-piece`` attribute are shown moving. By default the position's label stands over
+        all its moves.
+    look
+        A function from a move to ``(small text on its button, colour)``.
+    note
+        A function from a position to a remark under the board.
     winning_moves
-        A function from a position to its winning moves. By default the ruleset is solved when first needed.
+        A function from a position to its winning moves. By default the game is solved when first needed.
     rng
         A seed for the opponent's choices.
+
+    Examples
+    --------
+    >>> board = zeck.Board(nim.fibonacci_nim(20), "person", moves="2 4")
+    >>> board.position
+    Heap(size=14, limit=8)
     """
 
     def __init__(
         self,
-        ruleset: Ruleset[P],
+        ruleset: AnyGame,
         opponent: str = "perfect",
         player: int = 1,
         *,
+        moves: str | Iterable[Any] = (),
+        starts: Mapping[str, P] | None = None,
         columns: Callable[[P], Sequence[Column]] | None = None,
+        look: Callable[[Any], tuple[str, str]] | None = None,
+        note: Callable[[P], str] | None = None,
         winning_moves: Callable[[P], Sequence[Any]] | None = None,
         rng: Seed = None,
     ) -> None:
-        if isinstance(player, bool) or player not in (1, 2):
-            raise ValueError(f"player must be 1 or 2, not {player!r}")
-        solution = cache(partial(solve, ruleset))
-        self._ruleset = ruleset
-        self._columns = columns or (
-            lambda position: [(escape(ruleset.describe(position)), [*ruleset.moves(position)])]
+        super().__init__("board")
+        rules: Ruleset[P] = as_ruleset(ruleset)
+        self._match = Match(rules, opponent, player, winning_moves, rng)
+        self._starts = {str(name): start for name, start in (starts or {}).items()}
+        if rules.start not in self._starts.values():
+            self._starts[rules.describe(rules.start)] = rules.start
+        self._columns = function(
+            columns or (lambda now: [(escape(rules.describe(now)), [*rules.options(now)])]),
+            "columns",
+            "of a position",
         )
-        self._winning_moves = winning_moves or (lambda position: solution().winning_moves(position))
-        self._random = python_random(rng)
-        self._history: list[tuple[Any, P]] = []
-        self._slots: list[_Slot] = []
-
-        self.opponent = widgets.Dropdown(
-            options=OPPONENTS, value=one_of(opponent, OPPONENTS, "opponent"), description="Opponent"
-        )
-        self.player = widgets.Dropdown(
-            options={"Player 1": 1, "Player 2": 2}, value=player, description="You are"
-        )
-        self.status, self.message, self.record = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self._table = widgets.Box(layout={"flex_flow": "row wrap", "align_items": "flex-start"})
-        tools = {"Undo": self.undo, "Hint": self.hint, "New game": self.restart}
-        self.tools = {name: widgets.Button(description=name, layout={"width": "100px"}) for name in tools}
-        for name, action in tools.items():
-            self.tools[name].on_click(lambda _, action=action: self._attempt(action))
-        for setting in (self.opponent, self.player):
-            setting.observe(lambda _: self._attempt(self._reply), "value")
-        rows = [[self.opponent, self.player], list(self.tools.values())]
-        settings, buttons = (widgets.Box(row, layout={"flex_flow": "row wrap"}) for row in rows)
-        super().__init__([settings, self.status, self._table, buttons, self.message, self.record])
-        self.add_class("zeck-board")
-        self._reply()
+        self._look = function(look or (lambda _: ("", MEASURE_COLOURS["random"])), "look", "of a move")
+        self._note = function(note or (lambda _: ""), "note", "of a position")
+        self.load(moves)
 
     @property
     def position(self) -> P:
         """The position on the board."""
-        return self._history[-1][1] if self._history else self._ruleset.start
+        return self._match.position
 
     @property
     def moves(self) -> list[Any]:
         """The moves played so far."""
-        return [move for move, _ in self._history]
+        return self._match.moves
 
     @property
     def buttons(self) -> dict[str, Any]:
-        """The buttons of the legal moves, by name."""
-        shown = (button for slot in self._table.children for button in slot.row.children)
-        return {button.description: button for button in shown if not button.disabled}
+        """A new button for each legal move, by name, for a layout of your own."""
+        buttons = {str(move): Button(description=str(move)) for move in self._match.options}
+        for slot, button in enumerate(buttons.values()):
+            click = {"do": "play", "value": slot, "turn": len(self.moves)}
+            button.on_click(lambda _, click=click: self._attempt(click))
+        return buttons
 
     def play(self, move: Any) -> None:
         """Make a move, given as itself or by its name, and let the opponent answer."""
-        legal = self._ruleset.moves(self.position)
-        named = [option for option in legal if str(option).lower() == str(move).strip().lower()]
-        if move not in legal and len(named) != 1:
-            raise ValueError(f"{move} is not among the legal moves: {', '.join(map(str, legal)) or 'none'}")
-        self._push(move if move in legal else named[0])
-        self._reply()
+        self._match.play(move)
+        self.reply()
+
+    def reply(self) -> None:
+        """Let the opponent move. It does so by itself, unless it was stopped."""
+        try:
+            if self._match.awaits_opponent:
+                self._show(thinking=True)
+                self._match.reply()
+        finally:
+            self._show()
 
     def undo(self) -> None:
         """Take back your last move, and the opponent's answer to it."""
-        if self._can_undo:
-            self._history.pop()
-            if self._opponent_to_move:
-                self._history.pop()
+        self._match.undo()
         self._show()
 
     def hint(self) -> None:
         """Name the winning moves, if there are any."""
-        names = ", ".join(map(str, self._winning_moves(self.position)))
-        self.message.value = escape(
-            f"Winning: {names}" if names else "Every move loses against perfect play."
-        )
+        legal = list(self._match.options)
+        self._show(hint=[legal.index(move) for move in self._match.winning_moves()])
 
     def restart(self) -> None:
         """Go back to the start."""
-        self._history.clear()
-        self._reply()
+        self.load(())
 
-    @property
-    def _to_move(self) -> int:
-        return 1 + len(self._history) % 2
+    def load(self, moves: str | Iterable[Any]) -> None:
+        """Begin again with these moves played, as a list or as text copied from a board."""
+        self._match.load(moves)
+        self.reply()
 
-    @property
-    def _opponent_to_move(self) -> bool:
-        return self.opponent.value != "person" and self._to_move != self.player.value
+    def _act(self, action: Mapping[str, Any]) -> None:
+        match, value = self._match, action.get("value", "")
+        match action["do"]:
+            case "play" if action["turn"] == len(self.moves):
+                self.play(list(match.options)[value])
+            case "play":  # a click on a position that has gone
+                self._show()
+            case "start":
+                match.rules = replace(match.rules, start=self._starts[value])
+                self.restart()
+            case "opponent" | "player" as setting:
+                match.seat(
+                    *((value, match.player) if setting == "opponent" else (match.opponent, int(value)))
+                )
+                self.reply()
+            case "load":
+                self.load(value)
+            case tool:
+                {"undo": self.undo, "hint": self.hint, "restart": self.restart, "reply": self.reply}[tool]()
 
-    @property
-    def _can_undo(self) -> bool:
-        return len(self._history) >= (1 if self.opponent.value == "person" else self.player.value)
+    def _scene(self, position: P) -> dict[str, Any]:
+        slots = {move: slot for slot, move in enumerate(self._match.rules.options(position))}
+        columns = [
+            [picture, [[str(move), slots.get(move, -1), *self._look(move)] for move in moves]]
+            for picture, moves in self._columns(position)
+        ]
+        return {"columns": columns, "legal": list(map(str, slots)), "note": self._note(position)}
 
-    def _push(self, move: Any) -> None:
-        self._history.append((move, self._ruleset.moves(self.position)[move]))
+    def _seating(self, starts: Iterable[str]) -> dict[str, Any]:
+        match = self._match
+        start = next(name for name, position in self._starts.items() if position == match.rules.start)
+        history = list(map(str, self.moves))
+        return {
+            "opponent": match.opponent,
+            "player": match.player,
+            "start": start,
+            "starts": [*starts],
+            "history": history,
+        }
 
-    def _reply(self) -> None:
-        try:
-            if self._opponent_to_move and (legal := list(self._ruleset.moves(self.position))):
-                best = self._winning_moves(self.position) if self.opponent.value == "perfect" else []
-                self._push(self._random.choice(best or legal))
-        finally:
-            self._show()
+    def _describe(self) -> dict[str, Any]:
+        return self._scene(self.position) | self._seating(self._starts) | {"thinking": False, "hint": None}
 
-    def _attempt(self, action: Callable[[], None]) -> None:
-        self.message.value = ""
-        try:
-            action()
-        except Exception as error:
-            self.message.value = error_html(error)
+    def _still(self) -> dict[str, Any]:
+        pictures = [picture for picture, _ in self._columns(self.position)]
+        return pictures_in_a_row(pictures, f"A board at {self._match.rules.describe(self.position)}")
 
-    def _show(self) -> None:
-        legal, columns = self._ruleset.moves(self.position), self._columns(self.position)
-        while len(self._slots) < len(columns):
-            self._slots.append(_Slot(lambda move: self._attempt(partial(self.play, move))))
-        for slot, (picture, moves) in zip(self._slots, columns, strict=False):
-            slot.show(picture, moves, legal)
-        self._table.children = self._slots[: len(columns)]
+    def _export(self, folder: Path) -> dict[str, Any]:
+        exported: list[str] = []
+        for name, start in self._starts.items():
+            with suppress(TooManyPositionsError):
+                solution = solve(replace(self._match.rules, start=start), _MOST_EXPORTED)
+                write_script(folder / f"{len(exported)}.js", self._graph(solution))
+                exported.append(name)
+        if (seating := self._seating(exported))["start"] not in exported:
+            raise TooLargeForTheSiteError(
+                f"This game has over {_MOST_EXPORTED:,} positions, too many to play here."
+            )
+        return seating
 
-        last = f"Player {3 - self._to_move} played {escape(str(self.moves[-1]))}. " if self._history else ""
-        now = f"Player {self._to_move} to move." if legal else f"Player {3 - self._to_move} wins."
-        self.status.value = f'<span role="status">{last}<b>{now}</b></span>'
-        names = escape(" ".join(map(str, self.moves)))
-        self.record.value = (
-            f'Moves (click to select): <code style="user-select:all">{names}</code>' if names else ""
-        )
-        self.tools["Undo"].disabled = not self._can_undo
-        self.tools["Hint"].disabled = not legal
-
-
-class _Slot(widgets.VBox):
-    """One column of the board. Its widgets are reused from move to move, so that nothing flickers."""
-
-    def __init__(self, play: Callable[[Any], None]) -> None:
-        self._play = play
-        self._moves: Sequence[Any] = ()
-        self._buttons: list[Any] = []
-        self.picture = widgets.HTML(layout={"margin": "0"})
-        self.row = widgets.Box(layout={"flex_flow": "row wrap", "justify_content": "center"})
-        super().__init__([self.picture, self.row], layout={"align_items": "center", "max_width": "100%"})
-
-    def show(self, picture: str, moves: Sequence[Any], legal: Any) -> None:
-        while (index := len(self._buttons)) < len(moves):
-            self._buttons.append(widgets.Button(layout={"width": "auto", "min_width": "48px"}))
-            self._buttons[-1].on_click(lambda _, index=index: self._play(self._moves[index]))
-        for button, move in zip(self._buttons, moves, strict=False):
-            button.description, button.disabled = str(move), move not in legal
-        self._moves, self.picture.value, self.row.children = moves, picture, self._buttons[: len(moves)]
-        self.row.layout.flex_flow = "column" if len(moves) <= 2 else "row wrap"
+    def _graph(self, solution: Solution[P]) -> dict[str, Any]:
+        """Each position's scene, children and winning moves, the start last. Positions share their columns."""
+        numbers = {position: number for number, position in enumerate(solution.positions)}
+        columns: dict[str, tuple[int, Any]] = {}
+        positions = []
+        for position in numbers:
+            scene, options = self._scene(position), solution.ruleset.options(position)
+            winning = (self._match.adviser or solution.winning_moves)(position)
+            scene["columns"] = [
+                columns.setdefault(repr(column), (len(columns), column))[0] for column in scene["columns"]
+            ]
+            scene["next"] = [numbers[child] for child in options.values()]
+            scene["winning"] = [list(options).index(find_move(move, options)) for move in winning]
+            positions.append(scene)
+        return {"columns": [column for _, column in columns.values()], "positions": positions}

@@ -2,48 +2,62 @@
 
 from functools import reduce
 from itertools import islice
+from pathlib import Path
+from typing import Any
 
-import ipywidgets as widgets
-
-from zeck.classic.fibonacci import fibs_up_to
 from zeck.classic.game import Game
 from zeck.classic.rules import Position
-from zeck.figures.svg import position_svg
+from zeck.figures.coins import bin_pictures
+from zeck.support.checks import instance
+
+from .live import LiveWidget, TooLargeForTheSiteError, pictures_in_a_row
 
 _STRIDE = 256  # one position in this many is kept, so that a long game takes little memory
+_MOST_EXPORTED = 300  # moves
 
 
-class Replay(widgets.VBox):
+class Replay(LiveWidget):
     """A game's bins after each move, with a slider, step buttons and a play button."""
 
     def __init__(self, game: Game) -> None:
-        if not isinstance(game, Game):
-            raise TypeError(f"Replay takes a zeck.Game, such as zeck.sample_game(18), not {game!r}")
-        self._game = game
+        super().__init__("replay")
+        self._game = instance(game, Game, "game", "sample_game(18)")
         self._kept = list(islice(game.positions(), 0, None, _STRIDE))
-        self.step = widgets.IntSlider(0, 0, len(game), description="Move")
-        self.back, self.forward = (
-            widgets.Button(description=name, layout={"width": "70px"}) for name in ("Back", "Next")
-        )
-        self.picture = widgets.HTML()
-        play = widgets.Play(value=0, min=0, max=len(game), interval=600, show_repeat=False)
-        widgets.link((self.step, "value"), (play, "value"))
-        self.back.on_click(lambda _: self.step.set_trait("value", self.step.value - 1))
-        self.forward.on_click(lambda _: self.step.set_trait("value", self.step.value + 1))
-        self.step.observe(lambda _: self._show(), "value")
-        controls = widgets.Box([play, self.back, self.forward, self.step], layout={"flex_flow": "row wrap"})
-        super().__init__([controls, self.picture])
-        self._show()
+        self._act(0)
 
     @property
     def position(self) -> Position:
         """The position on show."""
-        kept = self.step.value // _STRIDE
-        return reduce(Position.play, self._game.moves[kept * _STRIDE : self.step.value], self._kept[kept])
+        return self._position_after(self._step)
 
-    def _show(self) -> None:
-        step, game = self.step.value, self._game
+    def _position_after(self, step: int) -> Position:
+        kept = step // _STRIDE
+        return reduce(Position.play, self._game.moves[kept * _STRIDE : step], self._kept[kept])
+
+    def _frame(self, step: int) -> dict[str, Any]:
+        game = self._game
         text = f"After move {step:,} of {len(game):,}, {game[step - 1]}." if step else "The start."
-        ending = f" Player {game.winner} wins." if step == len(game) else ""
-        bins = position_svg(self.position, len(fibs_up_to(game.n)), game.n)
-        self.picture.value = f'<div style="overflow-x:auto">{bins}</div><div>{text}{ending}</div>'
+        text += f" Player {game.winner} wins." * (step == len(game))
+        return {
+            "step": step,
+            "last": len(game),
+            "pictures": bin_pictures(self._position_after(step)),
+            "text": text,
+        }
+
+    def _act(self, action: int) -> None:
+        self._step = action
+        self._show()
+
+    def _describe(self) -> dict[str, Any]:
+        return self._frame(self._step)
+
+    def _still(self) -> dict[str, Any]:
+        return pictures_in_a_row(bin_pictures(self.position), f"A replay of {self._game!r}")
+
+    def _export(self, folder: Path) -> dict[str, Any]:
+        if len(self._game) > _MOST_EXPORTED:
+            raise TooLargeForTheSiteError(
+                f"This game has over {_MOST_EXPORTED} moves, too many to replay here."
+            )
+        return {"frames": [self._frame(step) for step in range(len(self._game) + 1)]}

@@ -1,0 +1,62 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zeck
+from zeck.figures.bins import game_timeline
+from zeck.widgets.controls import Controls
+from zeck.widgets.slider import SliderFigure
+
+
+def lengths(N):
+    return range(zeck.shortest_length(N), zeck.longest_length(N) + 1)
+
+
+def test_a_slider_follows_an_earlier_one_and_draws_once_a_change():
+    drawn = []
+
+    def draw(N, length):
+        drawn.append((N, length))
+        return game_timeline(zeck.game_of_length(N, length))
+
+    slider = SliderFigure(draw, {"N": (range(1, 30), 18), "length": (lengths, 25)})
+    first = slider.state["image"]
+    slider._attempt({"N": "7", "length": "25"})
+    assert drawn == [(18, 25), (7, 8)] and slider.state["image"] != first
+    assert slider.state["controls"][1]["options"] == ["5", "6", "7", "8"]
+
+
+def test_an_error_in_a_callback_is_shown_until_it_is_cured():
+    slider = SliderFigure(lambda N: game_timeline(zeck.sample_game(N)), {"N": (range(4), 2)})
+    slider._attempt({"N": "0"})
+    assert "at least 1" in slider.state["error"] and slider.state["controls"][0]["value"] == "2"
+    slider._attempt({"N": "1"})
+    assert not slider.state["error"]
+    with pytest.raises(ValueError, match="at least 1"):
+        SliderFigure(lambda N: zeck.sample_game(N), {"N": (range(4), 0)})
+    with pytest.raises(TypeError, match="choices, first value"):
+        SliderFigure(print, {"N": range(4)})
+
+
+@pytest.mark.parametrize(
+    ("asked", "nearest"), [(250, 233), (10**400, 300), (-5, 1), (17.4, 17), (math.inf, 300)]
+)
+def test_any_number_has_a_nearest_setting(asked, nearest):
+    assert Controls({"N": zeck.STORED_SIZES}).nearest({"N": asked}) == {"N": nearest}
+
+
+@given(st.integers(1, 400), st.sampled_from([3, 20, 64]), st.data())
+def test_a_lone_control_gets_its_stops_its_ends_and_its_first_value(last, stops, data):
+    first = data.draw(st.integers(1, last))
+    values = [setting["N"] for setting in Controls({"N": range(1, last + 1)}).grid({"N": first}, stops)]
+    assert values == sorted(set(values)) and {1, first, last} <= set(values)
+    assert min(stops, last) <= len(values) <= 1.25 * stops
+
+
+def test_several_controls_get_a_coarser_grid():
+    controls = Controls({"N": range(1, 201), "length": lengths, "kind": ["a", "b"]})
+    grid = list(controls.grid({"N": 30, "length": 40, "kind": "b"}, 20))
+    assert 40 < len(grid) < 80 and all(setting["length"] in lengths(setting["N"]) for setting in grid)
+    assert {(30, 40, "b"), (1, 0, "a"), (200, 475, "b")} <= {tuple(setting.values()) for setting in grid}

@@ -1,0 +1,105 @@
+"""What every widget shares: one script draws it, whether Python answers it or files made in advance do."""
+
+import json
+import os
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+#: During a build, this variable names the folder for what the site needs.
+LIVE_VARIABLE = "ZECK_LIVE"
+_STATIC = Path(__file__).with_name("static")
+_unnamed = count(1)
+
+
+def _read(*names: str) -> str:
+    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+
+
+VIEWS = _read("dom.js", "pieces.js", "board.js", "slider.js", "replay.js")
+STYLE = _read("widgets.css")
+
+
+class TooLargeForTheSiteError(ValueError):
+    """A widget has more states than a page should hold. The site shows its still, with this message."""
+
+
+class LiveWidget(anywidget.AnyWidget):
+    """A widget that sends its view a ``state``, and gets back what the reader does."""
+
+    _esm = VIEWS + _read("kernel.js") + "\nexport default { render };"
+    _css = STYLE
+    view = traitlets.Unicode().tag(sync=True)
+    state = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, view: str) -> None:
+        super().__init__(view=view)
+        self._answers = count()
+        self.on_msg(lambda _widget, message, _buffers: self._attempt(message["action"]))
+
+    def _act(self, action: Any) -> None:
+        """Do what the reader asked, and show the result."""
+        raise NotImplementedError
+
+    def _describe(self) -> dict[str, Any]:
+        """The state for the view."""
+        raise NotImplementedError
+
+    def _still(self) -> dict[str, Any]:
+        """A picture of the state, by MIME type, for a reader with no kernel."""
+        raise NotImplementedError
+
+    def _export(self, folder: Path) -> dict[str, Any]:
+        """Write the files that the site loads when it needs them, and return what it needs at once."""
+        raise NotImplementedError
+
+    def _show(self, **more: Any) -> None:
+        # The view waits for an answer, so each one is numbered and is sent even if nothing has changed.
+        self.state = {"error": "", "answer": next(self._answers)} | self._describe() | more
+
+    def _attempt(self, action: Any) -> None:
+        """Jupyter would hide an error raised here, so the view shows it."""
+        try:
+            self._act(action)
+        except (Exception, KeyboardInterrupt) as error:
+            self._fail(
+                "Stopped." if isinstance(error, KeyboardInterrupt) else f"{type(error).__name__}: {error}"
+            )
+
+    def _fail(self, message: str) -> None:
+        self.state = self.state | {"error": message, "thinking": False, "answer": next(self._answers)}
+
+    def output(self, name: str, still: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A cell's output and its metadata: this widget, beside a still. During a build, also export it.
+
+        :meta private:
+        """
+        if root := os.environ.get(LIVE_VARIABLE):
+            folder = Path(root, name)
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                data = {"view": self.view} | self._export(folder)
+            except TooLargeForTheSiteError as error:
+                data = {"refused": str(error)}
+            (folder / "widget.json").write_text(json.dumps(data), encoding="utf-8")
+        bundle, _ = super()._repr_mimebundle_()  # type: ignore[misc]
+        return bundle | still, {"live": name}
+
+    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return self.output(f"widget-{next(_unnamed)}", self._still())
+
+
+def pictures_in_a_row(pictures: list[str], text: str) -> dict[str, Any]:
+    """The still of a board or a replay."""
+    row = "".join(f"<div>{picture}</div>" for picture in pictures)
+    return {"text/html": f'<div style="display:flex;flex-wrap:wrap;gap:6px">{row}</div>', "text/plain": text}
+
+
+def write_script(path: Path, data: Any) -> None:
+    """Write data as a script, which is all that a page opened from disk may load."""
+    path.write_text(
+        f"document.currentScript.data = {json.dumps(data, separators=(',', ':'))};", encoding="utf-8"
+    )

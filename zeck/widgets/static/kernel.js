@@ -1,0 +1,16 @@
+/* exported render */
+
+/**
+ * In Jupyter, a view passes what the reader does to Python, and shows the states that come back.
+ * @param {{el: HTMLElement, model: {get: (name: string) => any, send: (data: unknown) => void, on: (event: string, listener: () => void) => void}}} widget
+ */
+function render({ el, model }) {
+  // Without this attribute, JupyterLab would take Enter and the arrow keys for itself.
+  const root = make("div", { class: "zeck", "data-lm-suppress-shortcuts": "true" });
+  el.append(root);
+  /** @type {Record<string, (root: HTMLElement, act: (action: any) => void, canLoad: boolean) => (state: any) => void>} */
+  const views = { board: boardView, slider: sliderView, replay: replayView };
+  const show = views[model.get("view")](root, (action) => model.send({ action }), true);
+  model.on("change:state", () => show(model.get("state")));
+  show(model.get("state"));
+}
