@@ -5,12 +5,10 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-import nbformat
 import pytest
 from hypothesis import settings
 
 import zeck
-from zeck.paper.execute import execute
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
@@ -19,21 +17,6 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 REFERENCE = Path(__file__).parent / "reference"
-
-# Run after a notebook's own cells: every corner of every slider's range must draw, and draw something new.
-TRY_THE_SLIDERS = """
-import itertools as _itertools
-
-assert page.sliders
-for _name, _slider in page.sliders.items():
-    _pictures = set()
-    for _ends in _itertools.product((0, -1), repeat=len(_slider.controls)):
-        for _control, _end in zip(_slider.controls.values(), _ends):
-            _control.value = _control.options[_end]
-            assert not _slider.message.value, (_name, _slider.values, _slider.message.value)
-        _pictures.add(bytes(_slider.image.value))
-    assert len(_pictures) > 1, _name
-"""
 
 
 @pytest.fixture(scope="session")
@@ -93,20 +76,3 @@ def cluster():
             )
 
         yield start
-
-
-@pytest.fixture(scope="session")
-def executed(tmp_path_factory):
-    """A chapter run afresh, with its sliders tried, and the folder of its figures."""
-
-    @cache
-    def run(path):
-        notebook, copy = nbformat.read(path, 4), tmp_path_factory.mktemp("chapter") / path.name
-        notebook.cells.append(nbformat.v4.new_code_cell(TRY_THE_SLIDERS))
-        nbformat.write(notebook, copy)
-        figures = tmp_path_factory.mktemp("figures")
-        notebook = execute(copy, figures)
-        notebook.cells.pop()
-        return notebook, figures
-
-    return run

@@ -1,61 +1,151 @@
 """``zeck paper`` on small notebooks of the tests' own, and the package as an installed wheel."""
 
+import json
 import os
+import shutil
 import subprocess
 import sys
+from hashlib import sha256
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 
+from zeck.cli import main
+from zeck.paper import chapters
 from zeck.paper.build import build
 from zeck.paper.chapters import find_chapters
 from zeck.paper.output import Output
+from zeck.paper.parameters import Typed, assign_parameters
+from zeck.support.files import sole_writer
 
 DRAW = """
 import zeck
-from zeck.figures.bins import position_plot
-from zeck.paper.page import Page
+from zeck.paper import Page
 print(repr(N))
-Page("1").figure("bins", position_plot(zeck.Position.start(N)), "Ones.")
+Page().figure(f"graph{N}", zeck.game_graph(N), "A graph.")
 """
 
 
 @pytest.fixture
-def paper(tmp_path):
-    """Build chapter 1 of a two-notebook paper, or all of it."""
-    source = tmp_path / "source"
-    source.mkdir()
+def write(tmp_path):
+    """A function that writes a notebook of a reader's own."""
 
-    def run(code=DRAW, settings=None, chapters=("1",), text="Text."):
+    def write_notebook(code=DRAW, name="my study.ipynb", text="# Mine", parameters="N = 3"):
         cells = [
-            new_markdown_cell(f"# One\n\n{text}"),
-            new_code_cell("N = 3", metadata={"tags": ["parameters"]}),
+            new_markdown_cell(text),
+            new_code_cell(parameters, metadata={"tags": ["parameters"]}),
+            new_code_cell(code),
         ]
-        metadata = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"}}
-        nbformat.write(
-            new_notebook(cells=[*cells, new_code_cell(code)], metadata=metadata), source / "1-one.ipynb"
-        )
-        opening = [new_markdown_cell("# Opening"), new_markdown_cell("## References")]
-        nbformat.write(new_notebook(cells=opening, metadata=metadata), source / "0-opening.ipynb")
-        build(tmp_path / "out dir", chapters, settings, source=source)
-        return tmp_path / "out dir"
+        (tmp_path / "source").mkdir(exist_ok=True)
+        nbformat.write(new_notebook(cells=cells), tmp_path / "source" / name)
+        return tmp_path / "source" / name
 
-    return run
+    return write_notebook
 
 
 @pytest.mark.slow
-def test_a_chapter_is_built_with_another_n_and_rebuilt_beside_the_users_files(paper):
-    out = paper()
-    (out / "figures" / "1-mine.png").write_text("mine")
-    paper(settings={"n": "1e1"})
-    assert nbformat.read(out / "notebooks" / "1-one.ipynb", 4).cells[-1].outputs[0].text == "10\n"
-    assert sorted(path.name for path in (out / "figures").iterdir()) == [
-        "1-bins.pdf",
-        "1-bins.png",
-        "1-mine.png",
+def test_a_rebuild_renews_the_figures_and_the_site_beside_the_users_files(write, tmp_path):
+    out = tmp_path / "out dir"
+    build(out, [write()])
+    (out / "figures" / "my study-mine.png").write_text("mine")
+    build(out, [write()], {"n": Typed("1e1")})
+    assert nbformat.read(out / "notebooks" / "my study.ipynb", 4).cells[-1].outputs[0].text == "10\n"
+    assert sorted(path.name for path in out.glob("figures/*")) == [
+        f"my study-{end}" for end in ("graph10.pdf", "graph10.png", "mine.png")
     ]
-    assert (out / "figures" / "1-bins.pdf").read_bytes().startswith(b"%PDF")
+    assert sorted(path.name for path in out.glob("site/figures/*")) == [
+        "my study-graph10.pdf",
+        "my study-graph10.png",
+    ]
+
+
+@pytest.mark.slow
+def test_one_chapter_built_again_reaches_the_site(built, tmp_path):
+    out = shutil.copytree(built, tmp_path / "out")
+    assert main(["paper", "--out", str(out), "-c", "3", "-N", "120"]) == 0
+    assert "Shown for N = 120" in (out / "site/3-interval.html").read_text(encoding="utf-8")
+    for figure, changed in (("3-any-length.png", True), ("5-laws.png", False)):
+        new, old = ((folder / "site/figures" / figure).read_bytes() for folder in (out, built))
+        assert new == (out / "figures" / figure).read_bytes() and (new != old) == changed
+
+
+@pytest.mark.slow
+def test_a_folder_of_version_1_is_built_into_and_kept_whole(write, tmp_path):
+    """Version 1 had no live widgets, one caption to a figure, and other names in its site."""
+    old = nbformat.read(find_chapters(["2"])[0], 4)
+    for output in (output for cell in old.cells for output in cell.get("outputs", [])):
+        for key in ("live", "captions"):
+            output.get("metadata", {}).pop(key, None)
+    files = {
+        "notebooks/2-shortest-games.ipynb": nbformat.writes(old).encode(),
+        "figures/2-bin-paths.pdf": b"%PDF",
+        "site/index.html": b"old",
+        "site/_images/a.png": b"old",
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    (tmp_path / ".zeck-made.json").write_text(
+        json.dumps({name: [sha256(content).hexdigest()] for name, content in files.items()})
+    )
+    build(tmp_path, [write()])
+    assert [
+        (tmp_path / name).exists() and (tmp_path / name).read_bytes() == files[name] for name in files
+    ] == [True, True, False, False]
+    assert (tmp_path / "site/2-shortest-games.html").read_text(encoding="utf-8").count("<figure") == 3
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_a_folder_of_a_readers_notebooks_gives_figures_and_live_pages(
+    page, write, tmp_path, pytestconfig, monkeypatch
+):
+    code = """# <b>{bold}</b> & all
+import helper, matplotlib.pyplot as plt, warnings
+from zeck.paper import Page
+warnings.warn("only a warning")
+print(helper.WORD, repr((N, rate, name, sizes)))
+def draw(rate, kind):
+    figure, axes = plt.subplots()
+    axes.set_title(f"{rate} {kind}")
+    return figure
+Page().slider("mine", draw, "Mine.", rate=([0.5, 1.5], 0.5), kind=(["</script>", "b"], "b"))
+plt.plot([1, 2]);"""
+    path = write(
+        code,
+        "search.ipynb",
+        "No title. ![dot](dot.png) [next](template.ipynb)",
+        "N = 3\nrate: float = 0.5\nname = 'x'\nsizes = []",
+    )
+    notebook = nbformat.read(path, 4)
+    notebook.cells[-1].metadata.tags = ["hide-input"]
+    nbformat.write(notebook, path)
+    (path.parent / "helper.py").write_text("WORD = 'beside'")
+    Image.new("RGB", (3, 3)).save(path.parent / "dot.png")
+    shutil.copy(pytestconfig.rootpath / "docs/template.ipynb", path.parent)
+    before = path.read_bytes()
+    monkeypatch.chdir(tmp_path)
+    options = ["-p", "n", "1e1", "-p", "rate", "2", "-p", "name", "007", "-y", "sizes: [1, {a: null}]"]
+    assert main(["paper", "source", "--out", "out", *options]) == 0
+    assert path.read_bytes() == before
+    assert {figure.name for figure in tmp_path.glob("out/figures/*.png")} == {
+        "search-mine.png",
+        "search-1.png",
+        "template-law.png",
+    }
+
+    page.goto((tmp_path / "out/site/index.html").as_uri())
+    page.locator("article").get_by_role("link", name="search", exact=True).click()
+    page.get_by_role("button", name="</script>").click()
+    page.locator("button[aria-pressed='true']", has_text="</script>").wait_for()
+    text = page.locator("article").inner_text()
+    assert "beside (10, 2.0, '007', [1, {'a': None}])" in text and "<b>{bold}</b> & all" in text
+    assert page.get_by_alt_text("dot").evaluate("image => image.naturalWidth") == 3
+    page.locator("article").get_by_role("link", name="next", exact=True).click()
+    page.get_by_role("button", name="Hint").click()
+    page.get_by_text("Winning: 1, 3").wait_for()
 
 
 @pytest.mark.slow
@@ -69,16 +159,76 @@ def test_a_chapter_is_built_with_another_n_and_rebuilt_beside_the_users_files(pa
         ("raise SystemExit(0)", "stopped"),
     ],
 )
-def test_a_failure_names_the_notebook_and_the_cause(paper, tmp_path, code, cause):
+def test_a_failing_chapter_is_named_and_stops_the_others(write, tmp_path, monkeypatch, code, cause):
+    monkeypatch.setattr(chapters, "NOTEBOOKS", tmp_path / "source")
     with pytest.raises(ValueError, match=f"1-one.ipynb.*{cause}"):
-        paper(code)
-    assert not list((tmp_path / "out dir").iterdir())
+        build(
+            tmp_path / "out",
+            [write(code, "1-one.ipynb"), write("import time; time.sleep(9999)", "2-two.ipynb")],
+        )
+    assert not list((tmp_path / "out").iterdir())
 
 
 @pytest.mark.slow
-def test_a_warning_from_the_site_fails_the_build(paper):
-    with pytest.raises(ValueError, match=r"(?s)site did not build.*9-missing"):
-        paper(chapters=(), text="[a broken link](9-missing.ipynb)")
+def test_a_kernel_that_dies_at_its_start_gives_one_line(write, tmp_path, monkeypatch, capfd):
+    (tmp_path / "ipykernel_launcher.py").write_text("raise ImportError('a broken install')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert main(["paper", str(write()), "--out", str(tmp_path / "out")]) == 1
+    [line] = capfd.readouterr().err.splitlines()
+    assert "my study.ipynb" in line and "ImportError: a broken install" in line
+
+
+def test_a_second_build_into_one_folder_is_refused(write, tmp_path):
+    with (
+        sole_writer(tmp_path / ".zeck-lock", tmp_path),
+        pytest.raises(ValueError, match="another zeck is writing"),
+    ):
+        build(tmp_path, [write()])
+
+
+@pytest.mark.parametrize(
+    ("default", "typed", "meant"),
+    [
+        *(("3", typed, 1000) for typed in ("1000", "1e3", "1,000", " 1_000 ")),
+        ("3", "-2.5", -2.5),
+        ("0.5", "1e-3", 0.001),
+        ("True", "false", False),
+        ("None", "None", None),
+        ("None", "red", "red"),
+        ("[1]", "[2, 3]", [2, 3]),
+        ("'a'", "0.30", "0.30"),
+    ],
+)
+def test_a_typed_parameter_means_what_the_notebook_expects(write, default, typed, meant):
+    path = write(parameters=f"%time pass\nvalue = {default}")
+    [value] = assign_parameters([path], {"Value": Typed(typed)})[path].values()
+    assert (value, type(value)) == (meant, type(meant))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.ipynb"], "no notebook or folder"),
+        (["."], "neither an .ipynb"),
+        (["broken/a.ipynb"], "not a Jupyter notebook"),
+        (["source", "-p", "N", "1,5"], "no such value"),
+        (["source", "-y", "[1]"], "names with values"),
+        (["source", "-y", "a: ["], "not YAML"),
+        (["source", "-r", "M", "1"], "the parameters are N"),
+    ],
+)
+def test_a_faulty_request_is_named_before_anything_is_written(
+    write, tmp_path, monkeypatch, capsys, arguments, cause
+):
+    write()
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken/a.ipynb").write_text("print(1)")
+    monkeypatch.chdir(tmp_path)
+    assert (
+        main(["paper", *arguments]) == 1
+        and cause in capsys.readouterr().err
+        and not (tmp_path / "build").exists()
+    )
 
 
 @pytest.mark.parametrize("name", ["5", "05", "Gaussian", "5-gaussian", "notebooks/5-gaussian.ipynb"])
@@ -86,6 +236,7 @@ def test_a_chapter_may_be_named_several_ways(name):
     assert [path.name for path in find_chapters([name])] == ["5-gaussian.ipynb"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="making a link needs a privilege on Windows")
 def test_only_our_own_unedited_files_are_replaced_or_removed(tmp_path):
     Output(tmp_path).publish({"site/a": b"1", "site/b": b"1", "site/c": b"1", "other": b"1"})
     (tmp_path / "site/b").write_text("edited")
@@ -131,6 +282,9 @@ def test_an_installed_wheel_works_elsewhere_with_no_writable_cache(pytestconfig,
     options = {"cwd": tmp_path, "env": environment}
     assert str(tmp_path) in python(["-c", "from zeck.support.paths import DATA; print(DATA)"], **options)
     python(["-m", "zeck", "paper", "--out", "out", "-c", "2", "-N", "13"], **options)
+    assert (tmp_path / "out/site/index.html").exists() and (
+        tmp_path / "installed/zeck/docs/claims.md"
+    ).exists()
     assert "510 shortest games" in (tmp_path / "out/notebooks/2-shortest-games.ipynb").read_text(
         encoding="utf-8"
     )

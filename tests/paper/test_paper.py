@@ -1,11 +1,15 @@
 """The committed notebooks: their form, that their outputs are today's, and their sliders."""
 
 import re
+import symtable
+from collections import Counter
 
 import nbformat
 import pytest
 
-from zeck.paper.chapters import find_chapters, parameter_names
+from zeck.paper.chapters import figure_names, find_chapters
+from zeck.paper.execute import execute
+from zeck.paper.parameters import assign_parameters, defaults
 
 each_notebook = pytest.mark.parametrize("path", find_chapters(), ids=lambda path: path.stem)
 
@@ -20,8 +24,8 @@ def text_outputs(notebook):
 
 @pytest.mark.slow
 @each_notebook
-def test_saved_outputs_are_current_and_sliders_work_at_both_ends(executed, path):
-    saved, (fresh, _) = nbformat.read(path, 4), executed(path)
+def test_saved_outputs_are_current(built, path):
+    saved, fresh = (nbformat.read(file, 4) for file in (path, built / "notebooks" / path.name))
     assert text_outputs(fresh) == text_outputs(saved), "the saved outputs are stale: run make notebooks"
 
 
@@ -29,7 +33,7 @@ def test_saved_outputs_are_current_and_sliders_work_at_both_ends(executed, path)
 def test_a_notebook_reads_with_nothing_installed(path):
     text, notebook = path.read_text(encoding="utf-8"), nbformat.read(path, 4)
     nbformat.validate(notebook)
-    assert len(text.encode()) < 10**6 and "N" in parameter_names(path)
+    assert len(text.encode()) < 10**6 and "N" in defaults(path)
     assert not re.search(r"vnd\.jupyter\.widget|\"papermill\"|\"execution\"|site-packages|```\{", text)
     for link in re.findall(r"\]\(([\w-]+\.ipynb)\)", text):
         assert path.with_name(link).exists()
@@ -42,6 +46,45 @@ def test_a_notebook_reads_with_nothing_installed(path):
     for number, (figure, caption) in enumerate(figures, start=1):
         assert figure.metadata["image/png"]["alt"] and "image/png" in figure.data
         assert caption.data["text/markdown"].startswith(f"**Figure {path.name[0]}.{number}.** ")
+
+
+@pytest.mark.slow
+def test_a_huge_n_or_z_gives_every_figure_and_says_what_it_used():
+    def keep(path, executed):
+        assert figure_names(executed.notebook) == figure_names(nbformat.read(path, 4))
+        assert re.search(
+            r"N = 1000|in place of 1,000|Shown for N = 1000", "".join(text_outputs(executed.notebook))
+        )
+
+    execute(
+        assign_parameters(find_chapters(["0", "2", "4", "5", "7"]), {"N": 1000, "Z": 1000}), keep, live=False
+    )
+
+
+def global_names(table):
+    """The names that a cell sets, and those that it or its functions read."""
+    symbols = [s for s in table.get_symbols() if s.is_global() or table.get_name() == "top"]
+    inner = [global_names(child)[1] for child in table.get_children()]
+    assigned = {s.get_name() for s in symbols if s.is_assigned()}
+    return assigned, {s.get_name() for s in symbols if s.is_referenced()}.union(*inner)
+
+
+@each_notebook
+def test_no_cell_reads_a_name_that_two_other_cells_set(path):
+    cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    names = [global_names(symtable.symtable(source, "cell", "exec")) for source in cells]
+    setters = Counter(name for assigned, _ in names for name in assigned)
+    assert {name for assigned, read in names for name in read - assigned if setters[name] > 1} == set()
+
+
+@each_notebook
+def test_a_fold_says_what_it_holds_and_the_drawing_is_in_one(path):
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    assert all(
+        cell.source.startswith("# ") for cell in cells if "hide-input" in cell.metadata.get("tags", [])
+    )
+    shown = [cell.source for cell in cells if not cell.metadata.get("tags")]
+    assert shown and not any(re.search(r"\b(assert |page\.)", source) for source in shown)
 
 
 def test_the_table_of_claims_names_real_tests_and_sections(pytestconfig):

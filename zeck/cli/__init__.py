@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -142,6 +142,7 @@ def data(tables: tuple[str, ...], out: Path, up_to: int | None, scheduler: str |
 
 
 @command.command()
+@click.argument("notebooks", nargs=-1, type=click.Path(path_type=Path))
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -149,21 +150,37 @@ def data(tables: tuple[str, ...], out: Path, up_to: int | None, scheduler: str |
     help="The folder (default: build).",
 )
 @click.option(
-    "-c",
-    "--chapter",
-    "chapters",
-    multiple=True,
-    help="Run only this chapter: 5, A or gaussian. May be repeated.",
+    "-c", "--chapter", "chapters", multiple=True, help="Run this chapter: 5, A or gaussian. May be repeated."
 )
 @click.option("-N", "-n", "--n", "n", help="The N of the worked examples.")
 @click.option(
-    "-p", "--parameter", "settings", nargs=2, multiple=True, metavar="NAME VALUE", help="Set any parameter."
+    "-p", "--parameter", "typed", nargs=2, multiple=True, metavar="NAME VALUE", help="Set a parameter."
 )
-def paper(out: Path, chapters: tuple[str, ...], n: str | None, settings: tuple[tuple[str, str], ...]) -> None:
-    """Run the notebooks, and write them, their figures and the site to a folder."""
+@click.option(
+    "-r", "--raw", nargs=2, multiple=True, metavar="NAME TEXT", help="Set a parameter to this text."
+)
+@click.option("-y", "--yaml", "texts", multiple=True, metavar="YAML", help="Set parameters from YAML.")
+@click.option(
+    "-f", "--file", "files", multiple=True, type=click.File("rb"), help="Set parameters from a YAML file."
+)
+def paper(
+    notebooks: tuple[Path, ...],
+    out: Path,
+    chapters: tuple[str, ...],
+    n: str | None,
+    typed: tuple[tuple[str, str], ...],
+    raw: tuple[tuple[str, str], ...],
+    texts: tuple[str, ...],
+    files: tuple[BinaryIO, ...],
+) -> None:
+    """Run the paper, or your own NOTEBOOKS or folders of them. Write them, their figures and a site to a folder."""
     from zeck.paper.build import build
+    from zeck.paper.chapters import find_chapters, find_notebooks
+    from zeck.paper.parameters import Typed, from_yaml
 
-    build(out, chapters, dict(settings) | ({} if n is None else {"N": n}), click.echo)
+    settings = from_yaml([*files, *texts]) | {name: Typed(text) for name, text in typed} | dict(raw)
+    chosen = find_notebooks([*(find_chapters(chapters) if chapters or not notebooks else []), *notebooks])
+    build(out, chosen, settings | ({} if n is None else {"N": Typed(n)}), click.echo)
 
 
 @contextmanager

@@ -1,57 +1,80 @@
-"""Build the paper: executed notebooks, figures and the site."""
+"""Build the paper, or a reader's notebooks: executed notebooks, figures and the site."""
 
-from collections.abc import Callable, Iterable, Mapping
+import base64
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
-import nbformat
+from nbformat import NotebookNode
 
-from zeck.support.paths import NOTEBOOKS
+from zeck.support.files import sole_writer
 
-from .chapters import assign_parameters, figure_names, find_chapters
-from .execute import execute
+from .chapters import figure_names, read_notebook
+from .execute import Executed, execute
 from .output import Output
+from .parameters import assign_parameters
 from .site import make_site
+from .site.pages import with_pictures_inside
 
 
 def build(
     out: Path,
-    chapters: Iterable[str] = (),
-    settings: Mapping[str, str] | None = None,
+    notebooks: list[Path],
+    settings: Mapping[str, Any] | None = None,
     report: Callable[[str], None] = print,
-    source: Path = NOTEBOOKS,
 ) -> None:
-    """Run the chosen chapters into ``out/notebooks`` and ``out/figures``. If all were run, make ``out/site``."""
-    notebooks = find_chapters(chapters, source)
-    parameters = assign_parameters(notebooks, settings or {})
-    with_site = notebooks == find_chapters((), source)
-    output = Output(out)
-    output.require_free(
-        [f"notebooks/{notebook.name}" for notebook in notebooks]
-        + [
-            f"figures/{name}.{end}"
-            for notebook in notebooks
-            for name in figure_names(notebook)
-            for end in ("png", "pdf")
-        ]
-        + ["site/index.html"] * with_site
-    )
+    """Run the notebooks into ``out``, and then make ``out/site`` from every notebook that zeck has built there."""
+    jobs = assign_parameters(notebooks, settings or {})
+    if out.exists() and not out.is_dir():
+        raise ValueError(f"{out} is a file where a folder is needed; move it, or choose another folder")
+    with sole_writer(out / ".zeck-lock", out):
+        output = Output(out)
+        expected = [name for path in notebooks for name in _figure_files(figure_names(read_notebook(path)))]
+        output.require_free([*(f"notebooks/{path.name}" for path in notebooks), *expected, "site/index.html"])
+        owners: dict[str, Path] = {}
+        finished: list[Path] = []
 
-    out.mkdir(parents=True, exist_ok=True)  # fail now, and not after the first chapter
+        def keep(path: Path, executed: Executed) -> None:
+            with_pictures_inside(executed.notebook, path.parent)
+            files = executed.files | _loose_figures(executed.notebook, path.stem)
+            for name in files:
+                if owners.setdefault(name, path) != path:
+                    raise ValueError(
+                        f"{owners[name].name} and {path.name} both make {name}; rename one figure"
+                    )
+            earlier = output.written(f"notebooks/{path.name}")
+            before = [read_notebook(notebook) for notebook in earlier]
+            stale = [
+                name
+                for old in before
+                for name in (*_figure_files(figure_names(old)), *_loose_figures(old, path.stem))
+            ]
+            output.publish(
+                files | {f"notebooks/{path.name}": executed.content}, (f"live/{path.stem}/", *stale)
+            )
+            finished.append(path)
+            report(f"[{len(finished)}/{len(notebooks) + 1}] {path.name}")
 
-    made: dict[str, bytes] = {}
-    steps = len(notebooks) + with_site
-    for step, notebook in enumerate(notebooks, start=1):
-        report(f"[{step}/{steps}] {notebook.name}")
-        with TemporaryDirectory() as figures:
-            executed = execute(notebook, Path(figures), parameters[notebook])
-            files = {f"figures/{path.name}": path.read_bytes() for path in Path(figures).iterdir()}
-        files[f"notebooks/{notebook.name}"] = nbformat.writes(executed).encode() + b"\n"
-        output.publish(files, replacing=(f"figures/{notebook.name[:2]}",))
-        made |= files
-    if with_site:
-        report(f"[{steps}/{steps}] site")
-        output.publish(
-            {f"site/{name}": content for name, content in make_site(made).items()}, replacing=("site/",)
-        )
-    report(f"Done: open {out / 'site' / 'index.html' if with_site else out / 'notebooks'}")
+        report(f"Running {len(notebooks)} notebook{'s' * (len(notebooks) > 1)}")
+        execute(jobs, keep)
+        site = make_site(out, output.written("notebooks/"))
+        output.publish({f"site/{name}": content for name, content in site.items()}, replacing=("site/",))
+    report(f"[{len(notebooks) + 1}/{len(notebooks) + 1}] Done: open {out / 'site' / 'index.html'}")
+
+
+def _figure_files(names: list[str]) -> list[str]:
+    return [f"figures/{name}.{end}" for name in names for end in ("png", "pdf")]
+
+
+def _loose_figures(notebook: NotebookNode, stem: str) -> dict[str, bytes]:
+    """The pictures that a notebook shows without a Page, numbered in order."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    loose = [
+        output
+        for output in outputs
+        if "image/png" in output.get("data", {}) and "figure" not in output.metadata
+    ]
+    return {
+        f"figures/{stem}-{i}.png": base64.b64decode(output.data["image/png"])
+        for i, output in enumerate(loose, start=1)
+    }

@@ -1,18 +1,16 @@
-"""The paper's notebooks, and the parameters that each one takes."""
+"""Finding notebooks: the paper's chapters, or a reader's own."""
 
-import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
 
-from zeck.support.checks import parse_whole_number
 from zeck.support.paths import NOTEBOOKS
 
 
-def find_chapters(names: Iterable[str] = (), folder: Path = NOTEBOOKS) -> list[Path]:
+def find_chapters(names: Iterable[str] = ()) -> list[Path]:
     """The notebooks that these numbers, letters or titles name, in reading order; all of them if none is given."""
-    notebooks = sorted(folder.glob("?-*.ipynb"))
+    notebooks = sorted(NOTEBOOKS.glob("?-*.ipynb"))
     chosen = set()
     for name in names:
         word = "-".join(Path(name).name.lower().removesuffix(".ipynb").replace("_", " ").split())
@@ -28,33 +26,42 @@ def find_chapters(names: Iterable[str] = (), folder: Path = NOTEBOOKS) -> list[P
     return sorted(chosen) or notebooks
 
 
-def parameter_names(notebook: Path) -> list[str]:
-    """The names that the notebook's parameters cell sets."""
-    cells = [
-        cell for cell in nbformat.read(notebook, 4).cells if "parameters" in cell.metadata.get("tags", [])
-    ]
-    nodes = [node for cell in cells for node in ast.walk(ast.parse(cell.source))]
-    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+def is_chapter(notebook: Path) -> bool:
+    """Whether this is one of the paper's own notebooks."""
+    return notebook.resolve().parent == NOTEBOOKS.resolve()
 
 
-def assign_parameters(notebooks: list[Path], settings: Mapping[str, str]) -> dict[Path, dict[str, int]]:
-    """Give each setting to the notebooks that take it. papermill would only warn of one that none takes."""
-    known = {notebook: parameter_names(notebook) for notebook in notebooks}
-    values = {}
-    for typed, text in settings.items():
-        name = typed.strip().upper()
-        if not any(name in names for names in known.values()):
-            takes = ", ".join(sorted({name for names in known.values() for name in names}))
-            where = ", ".join(notebook.name for notebook in notebooks)
-            raise ValueError(f"unknown parameter {typed!r} for {where}; the parameters are {takes}")
-        values[name] = parse_whole_number(text, name, 0 if name == "SEED" else 1)
-    return {
-        notebook: {name: values[name] for name in names if name in values}
-        for notebook, names in known.items()
-    }
+def find_notebooks(paths: Iterable[Path]) -> list[Path]:
+    """These notebooks, and those in these folders."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise ValueError(
+                f"there is no notebook or folder {path}; a chapter of the paper is chosen with -c"
+            )
+        notebooks = sorted(path.glob("[!.]*.ipynb")) if path.is_dir() else [path]
+        if not notebooks or notebooks[0].suffix != ".ipynb":
+            raise ValueError(f"{path} is neither an .ipynb notebook nor a folder that holds one")
+        for notebook in notebooks:
+            if not (other := found.setdefault(notebook.name.lower(), notebook)).samefile(notebook):
+                raise ValueError(
+                    f"{other} and {notebook} have the same name; build them into different folders"
+                )
+    return list(found.values())
 
 
-def figure_names(notebook: Path) -> list[str]:
-    """The names of the figures in a notebook's saved outputs."""
-    outputs = [output for cell in nbformat.read(notebook, 4).cells for output in cell.get("outputs", [])]
+def read_notebook(path: Path) -> nbformat.NotebookNode:
+    """A Python notebook, or an error that names the file."""
+    try:
+        notebook = nbformat.read(path, 4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} is not a Jupyter notebook: {str(error).splitlines()[0]}") from None
+    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+        raise ValueError(f"{path} is in {language}, and zeck runs notebooks in Python")
+    return notebook
+
+
+def figure_names(notebook: nbformat.NotebookNode) -> list[str]:
+    """The names of the figures in a notebook's outputs."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     return [output.metadata.figure for output in outputs if "figure" in output.get("metadata", {})]

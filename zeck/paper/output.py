@@ -29,6 +29,14 @@ class Output:
                 f"{self._manifest} is damaged; choose another folder, or empty this one"
             ) from None
 
+    def written(self, prefix: str) -> list[Path]:
+        """The files on record whose names start with ``prefix`` and that are still there, edited or not."""
+        return [
+            path
+            for name in sorted(self._made)
+            if name.startswith(prefix) and (path := self.folder / name).is_file()
+        ]
+
     def require_free(self, names: Iterable[str]) -> None:
         """Raise a ValueError if writing any of these would replace someone else's file."""
         for name in names:
@@ -48,7 +56,8 @@ class Output:
         # Old and new versions are both on record meanwhile, so that an interrupted build can be run again.
         self._record({name: [*self._made.get(name, []), _digest(content)] for name, content in files.items()})
         for name, content in files.items():
-            write_atomically(self.folder / name, content)
+            if not (self.folder / name).exists() or (self.folder / name).read_bytes() != content:
+                write_atomically(self.folder / name, content)
         for name in [name for name in self._made if name.startswith(replacing) and name not in files]:
             if self._is_ours(name):
                 (self.folder / name).unlink()

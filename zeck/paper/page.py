@@ -2,71 +2,121 @@
 
 import base64
 import os
+import re
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import ipywidgets
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 from zeck.figures.style import png_output, render
-from zeck.widgets.slider import Choices, SliderFigure
+from zeck.support.checks import brief, whole_number
+from zeck.widgets.controls import STOPS, Choices
+from zeck.widgets.live import LiveWidget
+from zeck.widgets.slider import SliderFigure
 
-FIGURES_VARIABLE = "ZECK_FIGURES"
-WIDGET = "application/vnd.jupyter.widget-view+json"
+#: During a build, these name the folder for the figures, and the notebook.
+FIGURES_VARIABLE, NOTEBOOK_VARIABLE = "ZECK_FIGURES", "ZECK_NOTEBOOK"
 _PRINT_DPI = 200
+# Kept apart from any one Page, so that no cell renumbers the figures by being run again.
+_numbers: dict[str, dict[str, int]] = defaultdict(dict)
 
 
 def say(text: str) -> None:
-    """Show a sentence whose numbers were just computed, as Markdown."""
+    """Show a sentence whose numbers were just computed, as Markdown with ``$...$`` for mathematics."""
     display(Markdown(text))
 
 
-def within(value: int, least: int, most: int) -> int:
-    """The nearest value that a figure can show. If that is not the one asked for, the reader is told."""
-    nearest = min(max(value, least), most)
+def within(value: int, least: int, most: int, name: str = "N") -> int:
+    """The nearest whole number that an example can use. If that is not the one asked for, the reader is told."""
+    nearest = min(max(value := whole_number(value, name, None), least), most)
     if nearest != value:
-        say(f"*The next figure covers {least} to {most}, so it shows {nearest} in place of {value}.*")
+        say(
+            f"*This example covers {name} = {least:,} to {most:,}, so it uses {nearest:,} in place of {brief(value)}.*"
+        )
     return nearest
 
 
 def scientific(number: float) -> str:
-    """A very small or large number to two digits, typeset for ``say``."""
+    """A very small or large number to two digits, typeset for :func:`say`.
+
+    >>> print(zeck.paper.scientific(0.000123))
+    $1.2 \\times 10^{-4}$
+    """
     mantissa, exponent = f"{number:.1e}".split("e")
     return f"${mantissa} \\times 10^{{{int(exponent)}}}$"
 
 
 class Page:
-    """The figures of one chapter, numbered in order. During a build each is also saved under its name."""
+    """The figures of one notebook, numbered in order: 5.1, 5.2, ... for ``chapter`` "5", and otherwise 1, 2, ...
 
-    def __init__(self, chapter: str) -> None:
-        self.chapter = chapter
-        self.sliders: dict[str, SliderFigure] = {}
-        self._numbers: dict[str, int] = {}
+    ``zeck paper`` saves each figure as PNG and PDF under its ``name``, and makes sliders and boards work on
+    the site. A caption is Markdown.
+    """
+
+    def __init__(self, chapter: str = "") -> None:
+        self.chapter = str(chapter)
 
     def figure(self, name: str, figure: Figure, caption: str) -> None:
-        """Show a figure with a numbered caption."""
-        self._show(name, figure, caption, {})
+        """Show a matplotlib figure with a numbered caption."""
+        self._show(name, figure, caption)
 
     def slider(
-        self, name: str, draw: Callable[..., Figure], caption: str, **controls: tuple[Choices, Any]
+        self,
+        name: str,
+        draw: Callable[..., Figure],
+        caption: str,
+        stops: int = STOPS,
+        **controls: tuple[Choices, Any],
     ) -> None:
-        """Show ``draw(**controls)`` with a slider for each ``name=(choices, first value)``."""
-        slider = self.sliders[name] = SliderFigure(draw, **controls)
-        self.widget(name, slider, slider.figure, caption)
+        """Show ``draw(**controls)``, with a control for each ``name=(choices, first value)``.
 
-    def widget(self, name: str, widget: ipywidgets.Widget, still: Figure, caption: str) -> None:
-        """Show a live widget. A reader without a running kernel sees the figure ``still`` in its place."""
-        self._show(name, still, caption, {WIDGET: widget._repr_mimebundle_()[WIDGET]})
+        Numbers get a slider, and words get buttons. The choices may be a function of the earlier controls.
+        The site has no Python, so it gets ``stops`` of a lone slider's settings drawn in advance, or a
+        coarser grid of several.
+        """
+        slider = SliderFigure(draw, controls, whole_number(stops, "stops", 3))
+        for control, (_, asked) in controls.items():
+            if (value := slider.setting[control]) != asked:
+                say(f"*The next figure has no {control} = {asked}, so it starts at the nearest, {value}.*")
+        setting = ", ".join(
+            f"{control.replace('_', ' ')} = {value}" for control, value in slider.setting.items()
+        )
+        self.widget(name, slider, slider.figure, f"{caption} Shown for {setting}.", live=caption)
 
-    def _show(self, name: str, figure: Figure, caption: str, live: dict[str, Any]) -> None:
-        number = self._numbers.setdefault(name, len(self._numbers) + 1)
-        stem = f"{self.chapter}-{name}"
+    def widget(
+        self, name: str, widget: LiveWidget, still: Figure, caption: str, live: str | None = None
+    ) -> None:
+        """Show a :class:`zeck.Board` or a :class:`zeck.Replay`, with the caption ``live``.
+
+        Where nothing can run, as on GitHub, the reader sees the figure ``still`` with ``caption`` in its place.
+        """
+        if not isinstance(widget, LiveWidget):
+            raise TypeError(f"widget must be a zeck.Board or a zeck.Replay, not {type(widget).__name__}")
+        self._show(name, still, caption, widget, live or caption)
+
+    def _show(
+        self, name: str, figure: Figure, caption: str, widget: LiveWidget | None = None, live: str = ""
+    ) -> None:
+        if not re.fullmatch(r"[\w-][\w .-]*", f"{self.chapter}{name}"):
+            raise ValueError(
+                f"a figure's name becomes a file's, so it may hold letters, digits and dashes, unlike {name!r}"
+            )
+        stem = f"{self.chapter or os.environ.get(NOTEBOOK_VARIABLE, 'figure')}-{name}"
+        number = _numbers[self.chapter].setdefault(name, len(_numbers[self.chapter]) + 1)
+        label = f"**Figure {self.chapter}{'.' * bool(self.chapter)}{number}.**"
+
         png, facts = png_output(figure)
-        bundle = {"image/png": base64.b64encode(png).decode(), "text/plain": facts["alt"], **live}
-        display(bundle, raw=True, metadata={"image/png": facts, "figure": stem})
-        say(f"**Figure {self.chapter}.{number}.** {caption}")
+        facts["alt"] = facts["alt"] or caption
+        bundle = {"image/png": base64.b64encode(png).decode(), "text/plain": facts["alt"]}
+        metadata: dict[str, Any] = {}
+        if widget is not None:
+            bundle, metadata = widget.output(stem, bundle)
+        display(bundle, raw=True, metadata=metadata | {"image/png": facts, "figure": stem})
+        captions = {"captions": {"still": f"{label} {caption}", "live": f"{label} {live}"}} if live else {}
+        display(Markdown(f"{label} {live or caption}"), metadata=captions)
         if folder := os.environ.get(FIGURES_VARIABLE):
             for file_format in ("png", "pdf"):
                 Path(folder, f"{stem}.{file_format}").write_bytes(render(figure, file_format, _PRINT_DPI))

@@ -2,27 +2,26 @@
 
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import nbformat
 
 from zeck.support.files import write_atomically
-from zeck.support.paths import NOTEBOOKS
+from zeck.support.paths import ROOT
 
 from .chapters import find_chapters
-from .execute import execute
+from .execute import Executed, execute
 
 _README_FIGURE = "5-laws.png"
 
 
 def refresh(chapters: list[str]) -> None:
     """Run each notebook and save it in place, with the README's copy of its figure."""
-    for notebook in find_chapters(chapters):
-        print(notebook.name, flush=True)
-        with TemporaryDirectory() as figures:
-            write_atomically(notebook, nbformat.writes(execute(notebook, Path(figures))).encode() + b"\n")
-            if (figure := Path(figures, _README_FIGURE)).exists():
-                write_atomically(NOTEBOOKS.parent / "docs" / _README_FIGURE, figure.read_bytes())
+
+    def keep(path: Path, executed: Executed) -> None:
+        write_atomically(path, executed.content)
+        if figure := executed.files.get(f"figures/{_README_FIGURE}"):
+            write_atomically(ROOT / "docs" / _README_FIGURE, figure)
+        print(path.name, flush=True)
+
+    execute({path: {} for path in find_chapters(chapters)}, keep, live=False)
 
 
 if __name__ == "__main__":

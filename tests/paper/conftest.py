@@ -1,0 +1,67 @@
+import shutil
+from contextlib import ExitStack
+from urllib.parse import urlparse
+
+import pytest
+
+from zeck.paper.build import build
+from zeck.paper.chapters import find_chapters
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The whole paper, built afresh. That draws both ends of every slider."""
+    out = tmp_path_factory.mktemp("built")
+    build(out, find_chapters())
+    return out
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not CHROMIUM:
+        pytest.skip("the browser tests need Chromium on the PATH")
+    playwright = pytest.importorskip("playwright.sync_api")
+    playwright.expect.set_options(timeout=60_000)
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """A function that opens a page. The test fails if the page loads anything from outside, or its scripts fail."""
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    with ExitStack() as stack:
+
+        def open_page(width=1300, **options):
+            page = stack.enter_context(
+                chromium.new_context(viewport={"width": width, "height": 900}, **options)
+            ).new_page()
+            page.set_default_timeout(60_000)
+            page.route(lambda url: urlparse(url).hostname not in (None, "127.0.0.1"), refuse)
+            page.on(
+                "requestfailed",
+                lambda request: (
+                    request.url.startswith("file")
+                    and "ABORTED" not in request.failure
+                    and faults.append(request.url)
+                ),
+            )
+            page.on("pageerror", lambda error: page.url.startswith("file") and faults.append(error.message))
+            return page
+
+        yield open_page
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

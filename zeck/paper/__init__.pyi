@@ -1,0 +1,4 @@
+from .page import Page as Page
+from .page import say as say
+from .page import scientific as scientific
+from .page import within as within

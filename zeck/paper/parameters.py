@@ -1,0 +1,104 @@
+"""Give each parameter to the notebooks that take it. papermill would only warn of one that none takes."""
+
+import ast
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import yaml
+from IPython.core.inputtransformer2 import TransformerManager
+from papermill.iorw import NoDatesSafeLoader
+
+from zeck.support.checks import parse_whole_number, whole_number
+
+from .chapters import is_chapter, read_notebook
+
+
+class Typed(str):
+    """A value as it was typed after ``-p``. What it means depends on the parameter."""
+
+
+def from_yaml(sources: Iterable[str | BinaryIO]) -> dict[str, Any]:
+    """The parameters in some texts or files of YAML, read as papermill reads them."""
+    settings: dict[str, Any] = {}
+    for source in sources:
+        try:
+            found = yaml.load(source, NoDatesSafeLoader)
+        except yaml.YAMLError as error:
+            raise ValueError(f"the parameters are not YAML: {error}") from None
+        if not isinstance(found, dict):
+            raise ValueError(
+                f"parameters in YAML are names with values, such as 'sizes: [10, 20]', not {found!r}"
+            )
+        settings |= found
+    return settings
+
+
+def defaults(notebook: Path) -> dict[str, Any]:
+    """The names that the notebook's parameters cell sets, with their values where those are plain."""
+    found: dict[str, Any] = {}
+    for cell in read_notebook(notebook).cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            try:
+                tree = ast.parse(TransformerManager().transform_cell(cell.source))
+            except SyntaxError as error:
+                raise ValueError(f"{notebook.name}, the parameters cell: {error}") from None
+            for statement in tree.body:
+                nodes = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+                value = getattr(getattr(statement, "value", None), "value", None)
+                found |= {node.id: value for node in nodes if isinstance(node.ctx, ast.Store)}
+    return found
+
+
+def assign_parameters(notebooks: list[Path], settings: Mapping[str, Any]) -> dict[Path, dict[str, Any]]:
+    """The parameters of each notebook. A name may be typed in any case."""
+    known = {notebook: defaults(notebook) for notebook in notebooks}
+    assigned: dict[Path, dict[str, Any]] = {notebook: {} for notebook in notebooks}
+    every = sorted({name for names in known.values() for name in names})
+    for typed, value in settings.items():
+        names = (
+            [typed]
+            if typed in every
+            else [name for name in every if name.lower() == str(typed).strip().lower()]
+        )
+        if len(names) != 1:
+            where = ", ".join(notebook.name for notebook in notebooks)
+            takes = (
+                f"the parameters are {', '.join(every)}"
+                if every
+                else "tag a cell 'parameters' to give it some"
+            )
+            raise ValueError(f"unknown parameter {typed!r} for {where}; {takes}")
+        for notebook in (notebook for notebook in notebooks if names[0] in known[notebook]):
+            assigned[notebook][names[0]] = _meaning(
+                value, names[0], known[notebook][names[0]], is_chapter(notebook)
+            )
+    return assigned
+
+
+def _meaning(value: Any, name: str, default: Any, in_the_paper: bool) -> Any:
+    if in_the_paper:
+        read = parse_whole_number if isinstance(value, str) else whole_number
+        return read(value, name, 0 if name == "SEED" else 1)
+    if not isinstance(value, Typed):
+        return value
+    if isinstance(default, str):
+        return str(value)
+    if isinstance(default, bool) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    if type(default) is int:
+        with suppress(ValueError):
+            return parse_whole_number(value, name, None)
+    with suppress(ValueError):
+        return float(value) if isinstance(default, float) else int(value)
+    with suppress(ValueError):
+        return float(value)
+    if value.lstrip().startswith(("[", "{")) or value in ("True", "False", "None"):
+        with suppress(ValueError, SyntaxError):
+            return ast.literal_eval(value.strip())
+    if isinstance(default, int | float):
+        raise ValueError(
+            f"{name} is {default!r} in the notebook, and {str(value)!r} is no such value; -r passes text as it is"
+        )
+    return str(value)

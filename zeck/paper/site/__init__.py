@@ -1,0 +1,75 @@
+"""Turn executed notebooks into a static site that works from disk, with no kernel and no network."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bs4 import BeautifulSoup, NavigableString
+
+from zeck.widgets.live import STYLE, VIEWS
+
+from .contents import write_sources
+from .links import add_links
+from .search import search_index
+
+_THEME = Path(__file__).with_name("theme")
+
+
+def make_site(built: Path, notebooks: list[Path]) -> dict[str, bytes]:
+    """The site's files, from these notebooks of a build folder. For the paper, a Sphinx warning is an error."""
+    with TemporaryDirectory() as scratch:
+        source, site = Path(scratch, "source"), Path(scratch, "site")
+        shutil.copytree(
+            _THEME, source, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("__pycache__")
+        )
+        for folder in (source, source / "static"):
+            folder.chmod(0o700)  # the package may be read-only
+        (source / "static" / "widgets.js").write_text(VIEWS, encoding="utf-8")
+        (source / "static" / "widgets.css").write_text(STYLE, encoding="utf-8")
+        contents = write_sources(source, built, notebooks)
+        options = [
+            "-q",
+            "-d",
+            str(Path(scratch, "cache")),
+            "-D",
+            f"html_title={contents.title}",
+            *["-W"] * contents.strict,
+        ]
+        run = subprocess.run(
+            [sys.executable, "-X", "utf8", "-m", "sphinx", *options, source, site],
+            capture_output=True,
+            encoding="utf-8",
+        )
+        if run.returncode:
+            raise ValueError(f"the site did not build: {run.stderr.replace(str(source), '').strip()}")
+        # MathJax ships a dozen builds of itself, and the pages load one.
+        for spare in (site / "_static" / "mathjax").glob("*-*.js"):
+            if spare.name != "tex-chtml.js":
+                spare.unlink()
+        files = {
+            path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()
+        }
+
+    pages = {
+        name: BeautifulSoup(files[name], "html.parser", from_encoding="utf-8") for name in contents.pages
+    }
+    add_links(pages)
+    for page in pages.values():
+        _keep_stops_with_formulas(page)
+    # The theme loads these two on every page. Sphinx's own search cannot find a number, or a place in a page.
+    files |= {
+        "searchindex.js": b"",
+        "_static/searchtools.js": b"",
+        "passages.js": search_index(pages).encode(),
+    }
+    return files | {name: page.encode() for name, page in pages.items()} | contents.files
+
+
+def _keep_stops_with_formulas(page: BeautifulSoup) -> None:
+    """A browser would otherwise start a line with the comma or full stop after a formula."""
+    for formula in page.select("span.math"):
+        if isinstance(text := formula.next_sibling, NavigableString) and text.startswith(tuple(".,;:?)")):
+            formula.wrap(page.new_tag("span", attrs={"class": "zeck-unbroken"})).append(text[:1])
+            text.replace_with(text[1:])

@@ -1,0 +1,91 @@
+"""Make every mention of a theorem, a figure, a chapter or one of zeck's names a link to it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+
+_NUMBER = r"(?:\d+\.\d+|[A-Z]\.\d+|\d+|[A-Z])(?!\w|\.\d)"
+_MENTION = re.compile(
+    rf"\b(Theorem|Proposition|Conjecture|Figure|Chapter|Appendix|Appendice)s?\s+{_NUMBER}(?:(?:,|\s+and|\s+to)\s+{_NUMBER})*"
+)
+_NO_LINKS = ["a", "code", "pre", "script", "summary", "svg", "dt", "h1", "h2", "h3"]
+
+
+def add_links(pages: Mapping[str, BeautifulSoup]) -> None:
+    """Change the pages in place."""
+    articles = {name: page.article for name, page in pages.items() if page.article}
+    targets: dict[str, str] = {}
+    for name, article in articles.items():
+        for key, anchor in _definitions(article):
+            targets.setdefault(key, f"{name}#{anchor}")
+    for name, article in articles.items():
+        # A figure that is numbered within its notebook is found there first.
+        here = targets | {key: f"{name}#{anchor}" for key, anchor in _definitions(article)}
+        _link_mentions(pages[name], article, here)
+        _link_names(pages[name], article, here)
+        for link in article.select("a[href]"):
+            if section := targets.get(f"Section {link.text}"):
+                link["href"] = section
+
+
+def _mentions(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each thing mentioned, with where. In "Theorems 1.3 and 1.4", the first link takes the word too."""
+    for mention in _MENTION.finditer(text):
+        kind = mention[1].replace("Appendice", "Appendix")
+        for count, number in enumerate(
+            re.compile(rf"\b{_NUMBER}").finditer(text, mention.end(1) + 1, mention.end())
+        ):
+            yield f"{kind} {number[0]}", number.start() if count else mention.start(), number.end()
+
+
+def _definitions(article: Tag) -> Iterator[tuple[str, str]]:
+    """What this page defines, each with its anchor, which is added if need be."""
+    if article.h1 and article.section and (chapter := re.match(r"(\w)\. ", article.h1.text)):
+        yield f"{'Chapter' if chapter[1].isdigit() else 'Appendix'} {chapter[1]}", str(article.section["id"])
+        for heading in article.select("section > h2"):
+            yield f"Section {chapter[1]}: {heading.text.removesuffix('#')}", str(heading.parent["id"])  # type: ignore[index]
+    for block in article.select("blockquote, figure"):
+        if label := block.select_one("p > strong:first-child"):
+            for key, start, _ in _mentions(label.text):
+                if start == 0 or block.get("id"):
+                    yield key, str(block.attrs.setdefault("id", re.sub(r"\W", "-", key.lower())))
+            label["class"] = "zeck-label"
+    for term in article.select("dt[id^='zeck.']"):
+        yield str(term["id"]), str(term["id"])
+
+
+def _link_mentions(page: BeautifulSoup, article: Tag, targets: Mapping[str, str]) -> None:
+    for text in article.find_all(string=_MENTION):
+        if text.find_parent(_NO_LINKS) or text.find_parent(class_=["zeck-label", "math"]):
+            continue
+        parts: list[Tag | NavigableString] = []
+        done = 0
+        for key, start, end in _mentions(text):
+            if key in targets:
+                parts += [
+                    NavigableString(text[done:start]),
+                    page.new_tag("a", href=targets[key], string=text[start:end]),
+                ]
+                done = end
+        text.replace_with(*parts, NavigableString(text[done:]))
+
+
+def _link_names(page: BeautifulSoup, article: Tag, targets: Mapping[str, str]) -> None:
+    def link(element: Tag, *names: str) -> None:
+        target = next((targets[name] for name in names if name in targets), None)
+        if target and not element.find_parent(["a", "dt"]):
+            element.wrap(page.new_tag("a", attrs={"href": target, "class": "zeck-name"}))
+
+    for code in article.select("code"):
+        if name := re.fullmatch(r"(?:(?:law|page|solution)\.)?([\w.]+)(\(.*\))?", code.text, re.DOTALL):
+            owners = (
+                "",
+                "zeck.",
+                "zeck.paper.",
+                *("zeck.Law.", "zeck.paper.Page.", "zeck.Solution.") * (name[0] != name[1]),
+            )
+            link(code, *(owner + name[1] for owner in owners))
+    for word in article.select("pre span.n"):
+        if (dot := word.previous_sibling) and dot.text == "." and (owner := dot.previous_sibling):
+            link(word, *(f"{package}{owner.text}.{word.text}" for package in ("", "zeck.")))

@@ -1,0 +1,54 @@
+"""The passages that the site's search looks through, each with an anchor of its own."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from bs4 import BeautifulSoup, Tag
+
+_PASSAGES = "h1, h2, h3, p, tr, dt, pre"
+_SYMBOLS = {
+    "le": "≤",
+    "ge": "≥",
+    "pm": "±",
+    "times": "×",
+    "to": "→",
+    "approx": "≈",
+    "dots": "…",
+    "infty": "∞",
+}
+_SYMBOLS |= {"varphi": "φ", "Phi": "Φ", "mu": "μ", "sigma": "σ", "sqrt": "√", "equiv": "≡"}
+
+
+def search_index(pages: Mapping[str, BeautifulSoup]) -> str:
+    """A script that lists ``[address, page, section, text, whether it is a title]``. The pages gain anchors."""
+    passages = []
+    for name, page in pages.items():
+        title = section = ""
+        for number, element in enumerate(page.select(f"article :is({_PASSAGES})")):
+            if element.find_parent(["tr", "summary"]) or element.find_parent(class_="zeck-still-caption"):
+                continue
+            if not (text := _plain(element)):
+                continue
+            is_heading = element.name in ("h1", "h2", "h3")
+            title, section = (
+                text if element.name == "h1" else title,
+                text if element.name == "h2" else section,
+            )
+            label = element.select_one(".zeck-label")
+            holder = element.find_parent(["figure", "blockquote"] if label else "figure") or element
+            anchor = (element.parent if is_heading and element.parent else holder).attrs.setdefault(
+                "id", f"at-{number}"
+            )
+            names = is_heading or element.name == "dt" or label is not None
+            passages.append([f"{name}#{anchor}", title, section, text, names])
+    return f"document.currentScript.data = {json.dumps(passages, separators=(',', ':'))};"
+
+
+def _plain(element: Tag) -> str:
+    """An element's text, with its TeX made readable."""
+    text = element.get_text(" " if element.name == "tr" else "").removesuffix("#").removesuffix("PNG · PDF")
+    if element.name != "pre":
+        text = re.sub(r"\\(?:text|operatorname)|\\[()\[\],;]|[{}]", "", text)
+        text = re.sub(r"\\([a-zA-Z]+)", lambda command: _SYMBOLS.get(command[1], command[1]), text)
+    return " ".join(text.split())

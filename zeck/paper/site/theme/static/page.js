@@ -1,0 +1,66 @@
+// What a page does once it has loaded. Without scripts it keeps its stills, and its links go to the plain files.
+
+/** Put a live widget in the place of its still. @param {Element} script */
+async function wake(script) {
+  const data = JSON.parse(script.textContent ?? "");
+  const [figure, root] = [script.parentElement, make("div", { class: "zeck" })];
+  await PLAYERS[data.view](root, data, figure?.querySelector("img")?.src ?? "");
+  script.after(root);
+  figure?.classList.add("zeck-live");
+}
+
+/** Show a figure at full size, to be scrolled on a small screen. @param {HTMLImageElement} image */
+function enlarge(image) {
+  const dialog = make("dialog", { class: "zeck zeck-enlarged" }, make("img", { src: image.src, alt: image.alt }));
+  dialog.prepend(make("button", { type: "button" }, "Close"));
+  dialog.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/** From disk, a browser shows a notebook as text instead of saving it. A blob is saved. @param {HTMLAnchorElement} link */
+async function save(link) {
+  const href = URL.createObjectURL(new Blob([await load(`${link.href}.js`)], { type: "application/x-ipynb+json" }));
+  make("a", { href, download: decodeURIComponent(link.pathname.split("/").pop() ?? "") }).click();
+}
+
+/** Shrink a formula that is a little too wide, and say so where something must be scrolled. */
+function fitWideThings() {
+  for (const formula of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("article div.math"))) {
+    formula.style.fontSize = "";
+    const share = formula.clientWidth / formula.scrollWidth;
+    if (share < 1) formula.style.fontSize = `${Math.max(97 * share, 60)}%`;
+  }
+  for (const cue of document.querySelectorAll(".zeck-cue")) cue.remove();
+  for (const box of document.querySelectorAll(
+    "article :is(div.math, .pst-scrollable-table-container, .output.text_html)",
+  )) {
+    if (box.scrollWidth > box.clientWidth + 2)
+      box.before(make("p", { class: "zeck-cue" }, "Scroll sideways for more →"));
+  }
+}
+
+/** Open any fold that hides the place that the address points to, and go there. */
+function goToTarget() {
+  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  target?.closest("details")?.setAttribute("open", "");
+  target?.scrollIntoView({ behavior: "instant" });
+}
+
+document.addEventListener("click", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  const image = target.closest("a.zeck-still, .zeck-frame")?.querySelector("img");
+  const download = location.protocol === "file:" && target.closest("a.zeck-download");
+  if (image || download) event.preventDefault();
+  if (image) enlarge(image);
+  if (download instanceof HTMLAnchorElement) save(download);
+});
+addEventListener("hashchange", goToTarget);
+addEventListener("resize", fitWideThings);
+const waking = Promise.allSettled([...document.querySelectorAll("script.zeck-widget")].map(wake));
+addEventListener("load", async () => {
+  await Promise.all([waking, Reflect.get(window, "MathJax")?.startup?.promise, document.fonts.ready]);
+  fitWideThings();
+  if (location.hash) goToTarget();
+});
