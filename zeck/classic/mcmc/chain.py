@@ -12,6 +12,7 @@ from zeck.classic.lengths import game_of_length, longest_length, move_sums
 from zeck.classic.rules import Move, combine, split
 
 from . import kernels
+from .kernels import Rules
 
 Codes = NDArray[np.uint8]
 Marks = NDArray[np.float64]
@@ -19,7 +20,7 @@ _MOVES_PER_CALL = 2**17  # or one sweep, if that is more
 
 
 def unlike_starts(n: int) -> tuple[Codes, Codes]:
-    """A shortest game, whose bins grow as tall as they can, and a longest, which keeps them low."""
+    """A shortest game, which fills each bin before it moves on, and a longest, which keeps the bins low."""
     counts = move_sums(n)
     shortest = np.repeat(2 * np.arange(1, len(counts) + 1, dtype=np.uint8), counts)
     return shortest, np.fromiter(map(_code, game_of_length(n, longest_length(n))), np.uint8)
@@ -48,7 +49,7 @@ def _code(move: Move) -> int:
 
 
 @lru_cache(maxsize=1)
-def _rules(n: int) -> tuple[kernels.Rules, kernels.Rules]:
+def _rules(n: int) -> tuple[Rules, Rules]:
     """The rules read forwards, and backwards."""
     terms = zeckendorf_indices(n)
     bins, codes = terms[0] + 1, 2 * terms[0]
@@ -59,9 +60,7 @@ def _rules(n: int) -> tuple[kernels.Rules, kernels.Rules]:
         changes[:, code] = np.bincount(move.gives, minlength=bins) - np.bincount(move.takes, minlength=bins)
     start, end, longest = np.zeros(bins, np.int64), np.bincount(terms), longest_length(n)
     start[1], end[0] = n, n - len(terms)  # each combine leaves a piece in bin 0
-    return kernels.Rules(start, takes, gives, changes, longest), kernels.Rules(
-        end, gives, takes, -changes, longest
-    )
+    return Rules(start, takes, gives, changes, longest), Rules(end, gives, takes, -changes, longest)
 
 
 class Chain:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .chain import Marks
 
-# Independent draws give a ratio of about 1. Settled chains pass this in all but about one run in a thousand.
+# Independent draws give a ratio of about 1. A settled run must almost never fail, or the check would bias it.
 _LARGEST_VARIANCE_RATIO = 10
 
 

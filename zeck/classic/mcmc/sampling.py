@@ -26,9 +26,11 @@ T = TypeVar("T")
 #: Past this, one sweep would keep Ctrl-C waiting for over a second.
 LARGEST_N = 2 * 10**6
 
+# A span is the number of sweeps in which a chain forgets a game: one for each bin but a few. That is over
+# twice the relaxation time of the slowest mark, which is about 5 sweeps at N = 10^4 and 8 at 10^5.
 _FREE_BINS, _LEAST_SPAN = 6, 12
 _LENGTH_SPACING = 4  # the length by itself is forgotten in this many sweeps, at any N
-# In spans: the burn-in, and a run that is long enough to check, and one that is long enough to repay it.
+# In spans: the burn-in, then a run that is long enough to check, and one long enough to repay the burn-in.
 _BURN_IN, _SHORTEST_RUN, _LONGEST_RUN = 5, 12, 128
 _ATTEMPTS = 3  # each twice as long as the last
 _BYTES_PER_N, _BYTES_PER_DRAW, _BYTES_PER_SWEEP = 100, 80, 600
@@ -46,7 +48,10 @@ def sample_lengths(n: int, size: int, rng: Seed = None, client: Any = None) -> N
 
 
 def sample_games(n: int, size: int, rng: Seed = None) -> list[Game]:
-    """Such games in full. They are drawn further apart, so that any statistic of them is nearly independent."""
+    """Nearly independent, nearly uniform games on ``n``.
+
+    They are drawn further apart than lengths are, since where the high moves fall is slower to change.
+    """
     n, size = _checked(n), whole_number(size, "size", 0)
     require_room_for_games(n, size)
     return _sample(n, size, partial(as_game, n), _span(n), rng, None)
@@ -73,10 +78,6 @@ def _checked(n: int) -> int:
 
 
 def _span(n: int) -> int:
-    """The sweeps in which a chain forgets a game: one for each bin but a few.
-
-    That is over twice the relaxation time of the slowest mark, which is about 5 at N = 10^4 and 8 at 10^5.
-    """
     return max(len(fibs_up_to(n)) - _FREE_BINS, _LEAST_SPAN)
 
 
