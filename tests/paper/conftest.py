@@ -48,12 +48,7 @@ def new_page(chromium):
             page.set_default_timeout(60_000)
             page.route(lambda url: urlparse(url).hostname not in (None, "127.0.0.1"), refuse)
             page.on(
-                "requestfailed",
-                lambda request: (
-                    request.url.startswith("file")
-                    and "ABORTED" not in request.failure
-                    and faults.append(request.url)
-                ),
+                "requestfailed", lambda request: "NOT_FOUND" in request.failure and faults.append(request.url)
             )
             page.on("pageerror", lambda error: page.url.startswith("file") and faults.append(error.message))
             return page

@@ -69,9 +69,8 @@ def _fold(cell: NotebookNode) -> None:
     if cell.metadata.get("jupyter", {}).get("source_hidden") or _FOLDS.keys() & tags:
         comment = re.match(r"# *(.+?)\.?$", cell.source, re.MULTILINE)
         label = next((_FOLDS[tag] for tag in tags if tag in _FOLDS), comment[1] if comment else "Code")
-        prompt = label.replace("{", "{{").replace("}", "}}")
         cell.metadata.update(
-            tags=["hide-input"], mystnb={"code_prompt_show": prompt, "code_prompt_hide": prompt}
+            tags=["hide-input"], mystnb={"code_prompt_show": label, "code_prompt_hide": label}
         )
 
 

@@ -6,7 +6,7 @@ const MOST_RESULTS = 60;
 
 /** A word is matched from its start, and "1.1" does not match "1.10". @param {string} phrase */
 function pattern(phrase) {
-  const escaped = phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/(theorem|chapter|figure) /gi, "$1s? ");
+  const escaped = phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/(theorem|chapter|figure) /gi, "$1s? ([\\d.]+ and )?");
   const numbered = /[a-z] \w+(\.\d+)?$/i.test(phrase) && /\d$/.test(phrase);
   return new RegExp(`${/^\w/.test(phrase) ? "(?<![a-z\\d])" : ""}${escaped}${numbered ? "(?!\\d)" : ""}`, "i");
 }
