@@ -24,6 +24,7 @@ from .games.ruleset import Ruleset as Ruleset
 from .games.solver import Solution as Solution
 from .games.solver import lost_starts as lost_starts
 from .games.solver import solve as solve
+from .probability.certified_law import CertifiedLaw as CertifiedLaw
 from .probability.law import Law as Law
 from .probability.moments import Moments as Moments
 from .probability.normal import kolmogorov_distance as kolmogorov_distance
@@ -42,8 +43,9 @@ from .questions import shortest_length as shortest_length
 from .questions import winner as winner
 from .questions import winning_moves as winning_moves
 from .support.cluster import sweep as sweep
-from .tables.store import STORED_SIZES as STORED_SIZES
-from .tables.store import stored_law as stored_law
+from .tables.laws import CERTIFIED_SIZES as CERTIFIED_SIZES
+from .tables.laws import STORED_SIZES as STORED_SIZES
+from .tables.laws import stored_law as stored_law
 from .tables.store import table as table
 from .widgets.bins import board as board
 from .widgets.board import Board as Board

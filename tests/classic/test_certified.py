@@ -14,7 +14,6 @@ from zeck.classic import certified, exact
 from zeck.classic.certified import length_law, length_moments, positions_kept
 from zeck.classic.kernels import carry, forward_pass
 from zeck.support import memory
-from zeck.tables.certified import CERTIFIED_SIZES, stored_certified_law
 
 ROUNDING = 1e-13
 # Computed apart from this project: what was left out, then the mean, variance, skewness and kurtosis.
@@ -131,7 +130,7 @@ def test_the_moments_at_1000_match_the_outside_values():
 
 @pytest.mark.slow
 def test_the_law_at_1000_matches_the_outside_values_and_the_stored_law():
-    law, stored = length_law(Position.start(1000), 1e-9), stored_certified_law(1000)
+    law, stored = length_law(Position.start(1000), 1e-9), zeck.stored_law(1000, tolerance=1e-9)
     assert_matches_the_outside_law(law, 1000)
     assert stored.probabilities == pytest.approx(law.to_series().fillna(0)[stored.lengths], abs=law.error)
     assert law.error < stored.error
@@ -139,7 +138,7 @@ def test_the_law_at_1000_matches_the_outside_values_and_the_stored_law():
 
 @pytest.mark.parametrize("n", LAWS)
 def test_the_stored_laws_match_the_outside_values(n):
-    assert_matches_the_outside_law(stored_certified_law(n), n)
+    assert_matches_the_outside_law(zeck.stored_law(n, tolerance=1e-9), n)
 
 
 @pytest.mark.parametrize("n", MOMENTS)
@@ -152,14 +151,14 @@ def test_the_stored_moments_match_the_outside_values(n):
 
 def test_the_stored_laws_agree_with_the_stored_moments():
     moments = zeck.table("certified_moments").set_index("n")
-    laws = {n: stored_certified_law(n) for n in CERTIFIED_SIZES}
+    laws = {n: zeck.stored_law(n, tolerance=1e-9) for n in zeck.CERTIFIED_SIZES}
     assert max(moments.error.max(), *(law.error for law in laws.values())) <= 1e-9
     shared = laws.keys() & set(moments.index)
     assert len(shared) > 5
     for n in shared:
         assert astuple(laws[n].moments()) == pytest.approx(tuple(moments.loc[n])[:4], rel=1e-7, abs=1e-6)
     with pytest.raises(ValueError, match="N = 1,001 must be computed"):
-        stored_certified_law(1001)
+        zeck.stored_law(1001, tolerance=1e-9)
 
 
 def test_threads_change_no_digit(monkeypatch):

@@ -7,6 +7,7 @@ from dataclasses import astuple
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import zeck
 from zeck.cli.catalogue import find_recipes
@@ -30,6 +31,11 @@ QUICK = {
     "birthdays": [20],
     "hexadecimal": [0],
     "simulations": [1000],
+    "certified_laws": [350, 400],
+    "certified_moments": [600, 1000],
+    "uniform_samples": [],  # its smallest piece takes minutes, so a test of its own draws a part
+    "classes": [30, 300],
+    "uniform_course": [300],
 }
 
 
@@ -161,3 +167,10 @@ def test_the_tables_and_unfinished_pieces_of_version_1_are_taken_up(tmp_path):
     (tmp_path / ".parts/residues/31.part").write_text("1,random,2,0,0.5\n")
     rebuild(*find_recipes(["residues"]), tmp_path, up_to=2)
     assert zeck.table("residues", tmp_path).n.value_counts().to_dict() == {1: 1, 2: 108, 100: 1}
+
+
+@pytest.mark.slow
+def test_the_stored_uniform_games_are_like_fresh_ones():
+    rows = zeck.table("uniform_samples").query("n == 1000")
+    fresh = zeck.sample_lengths(1000, 1500, "uniform", rng=1, method="mcmc")
+    assert stats.ks_2samp(rows.length.repeat(rows.frequency), fresh).pvalue > 1e-3

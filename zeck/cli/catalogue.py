@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from zeck.nim.recipes import RECIPES as NIM
-from zeck.ordered.recipes import RECIPES as ORDERED
+from zeck.nim import recipes as nim
+from zeck.ordered import recipes as ordered
+from zeck.tables import certified, sampled_games, uniform_samples
+from zeck.tables import recipes as exact
 from zeck.tables.rebuild import Recipe
-from zeck.tables.recipes import RECIPES as ZECKENDORF
 from zeck.tables.store import table_name
 
 
 def find_recipes(names: Iterable[str] = ()) -> list[Recipe]:
     """The recipes of the named tables; all of them if none is named."""
-    recipes = {recipe.name: recipe for recipe in (*ZECKENDORF, *ORDERED, *NIM)}
+    modules = exact, certified, uniform_samples, sampled_games, ordered, nim
+    recipes = {recipe.name: recipe for module in modules for recipe in module.RECIPES}
     return [recipes[name] for name in dict.fromkeys(table_name(name, recipes) for name in names) or recipes]

@@ -44,6 +44,16 @@ def bounded(value: object, name: str, minimum: int, maximum: int, instead: str =
     return number
 
 
+def probability(value: object, name: str) -> float:
+    """Return ``value`` as a float strictly between 0 and 1."""
+    message = f"{name} must be a probability between 0 and 1, such as 1e-9, not {value!r}"
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(message)
+    if not 0 < float(value) < 1:
+        raise ValueError(message)
+    return float(value)
+
+
 def refuse_past_limit(
     job: str, name: str, n: int, limit: int, count_positions: Callable[[int], int], instead: str
 ) -> None:

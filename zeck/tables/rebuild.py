@@ -6,6 +6,7 @@ import io
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,11 @@ Rows = Iterator[tuple[Any, ...]]
 def significant(value: float, digits: int) -> float:
     """Round away the digits that a computation's own rounding leaves in doubt."""
     return float(f"{value:.{digits}g}")
+
+
+def rounded_up(error: float) -> float:
+    """A bound to two digits, which is still a bound."""
+    return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(error))
 
 
 @dataclass(frozen=True)

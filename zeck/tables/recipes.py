@@ -19,8 +19,8 @@ from zeck.questions import (
 )
 from zeck.support.checks import MEASURES
 
+from .laws import STORED_SIZES
 from .rebuild import Recipe, Rows, significant
-from .store import STORED_SIZES
 
 _GAMES_SIMULATED = {
     10**3: 4 * 10**6,

@@ -2,17 +2,11 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from zeck.probability.law import Law
-from zeck.support.checks import brief, in_runs, measure_name, whole_number
 from zeck.support.paths import DATA
-
-#: The N whose laws, counts and Grundy values are stored.
-STORED_SIZES = (*range(1, 201), 233, 300)
 
 # Columns that pandas would otherwise round to floats or take for numbers.
 _EXACT_COLUMNS = {"games": int, "shortest_games": int, "code": str, "left": str, "right": str}
@@ -52,22 +46,3 @@ def table(name: str, folder: str | Path = DATA) -> pd.DataFrame:
             f"{path} is not as zeck data wrote it ({error}); a spreadsheet may have saved it"
         ) from None
     return frame
-
-
-@cache
-def _laws() -> dict[int, pd.DataFrame]:
-    return dict(iter(table("laws").groupby("n")))
-
-
-def stored_law(n: int, measure: str = "random") -> Law:
-    """The law that ``length_law(n, measure)`` computes, read at once from the stored table.
-
-    ``zeck.STORED_SIZES`` lists the N that it holds.
-    """
-    n, measure = whole_number(n), measure_name(measure)
-    if n not in _laws():
-        raise ValueError(
-            f"laws are stored for N = {in_runs(STORED_SIZES)}, so N = {brief(n)} must be computed"
-        )
-    rows = _laws()[n]
-    return Law(int(rows["length"].iloc[0]), rows[measure].to_numpy(), measure)
