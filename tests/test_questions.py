@@ -139,3 +139,20 @@ def test_play_that_does_not_end_is_an_error(step):
 def test_what_is_no_game_is_told_what_would_be():
     with pytest.raises(TypeError, match=r"whole number.*Position.*Ruleset"):
         zeck.winner([3, 1])
+
+
+@each_game
+def test_a_tolerance_is_kept_in_any_game(rules):
+    exact, law = zeck.length_law(rules), zeck.length_law(rules, tolerance=0.01)
+    assert abs(law.probabilities - exact.pmf(law.lengths)).max() <= law.error + 1e-12 and law.error <= 0.01
+    assert zeck.length_moments(rules, tolerance=1e-12).mean == pytest.approx(exact.mean())
+
+
+def test_a_markov_chain_draws_legal_games_of_the_main_game_only():
+    game = zeck.sample_game(1000, "uniform", 1, method="mcmc")
+    assert zeck.Game(1000, game) == game and 2250 < len(game) < 2420
+    for other in (Position([3, 1]), ordered.ruleset(5), nim.fibonacci_nim(5)):
+        with pytest.raises(ValueError, match="only for the Zeckendorf game"):
+            zeck.sample_lengths(other, 2, "uniform", method="mcmc")
+    with pytest.raises(ValueError, match="both be exact"):
+        zeck.length_law(9, exact=True, tolerance=0.1)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from .classic.engine import zeckendorf_game
+from .classic.kernels.backward_pass import INSTEAD
 from .classic.rules import Position
 from .games.engine import Engine, engine_for
 from .games.ruleset import Ruleset
@@ -12,7 +13,7 @@ from .games.solver import Solution
 from .probability.law import Law
 from .probability.moments import Moments
 from .support.block_sampler import Lengths, sample_in_blocks
-from .support.checks import bounded, measure_name, whole_number
+from .support.checks import bounded, measure_name, one_of, probability, whole_number
 from .support.memory import MemoryWatch
 from .support.progress import Progress
 from .support.seeds import Seed
@@ -116,30 +117,62 @@ def count_shortest_games(game: AnyGame) -> int:
     return engine.count_shortest_games(rules)
 
 
-def length_law(game: AnyGame, measure: str = "random", exact: bool = False) -> Law:
+def length_law(
+    game: AnyGame, measure: str = "random", exact: bool = False, *, tolerance: float | None = None
+) -> Law:
     """The law of the length, under ``"random"`` play or ``"uniform"`` over games.
 
     Every probability, however small, is right to about 13 digits. With ``exact=True`` they are Fractions,
     from the plain solver, for N up to 120.
+
+    With a ``tolerance``, random play reaches N = 50,000. Unlikely games are left out, and the law's ``error``
+    is their total probability, which never exceeds the tolerance. See :class:`CertifiedLaw`.
 
     >>> law = zeck.length_law(18)
     >>> law.support(), round(law.mean(), 6)
     ((16, 29), 18.955782)
     >>> zeck.length_law(5, exact=True).pmf(4)
     Fraction(3, 4)
+    >>> law = zeck.length_law(400, tolerance=1e-9)
+    >>> law.median(), law.error <= 1e-9
+    (482, True)
     """
-    engine, rules = _ask(game)
-    return engine.length_law(rules, measure_name(measure), exact)
+    engine, rules = _ask(game, solving=tolerance is None)
+    if tolerance is None:
+        return engine.length_law(rules, measure_name(measure), exact)
+    if exact:
+        raise ValueError("a law cannot both be exact and have a tolerance; leave out one of them")
+    return engine.certified_law(rules, _checked_tolerance(tolerance, measure))
 
 
-def length_moments(game: AnyGame, measure: str = "random") -> Moments:
+def length_moments(game: AnyGame, measure: str = "random", *, tolerance: float | None = None) -> Moments:
     """Mean, variance, skewness and excess kurtosis of the length. On N they need far less memory than the law.
+
+    With a ``tolerance``, as in :func:`length_law`, random play reaches N = 1,000,000.
 
     >>> round(zeck.length_moments(100, "uniform").var, 6)
     22.238046
     """
-    engine, rules = _ask(game)
-    return engine.length_moments(rules, measure_name(measure))
+    engine, rules = _ask(game, solving=tolerance is None)
+    if tolerance is None:
+        return engine.length_moments(rules, measure_name(measure))
+    return engine.certified_moments(rules, _checked_tolerance(tolerance, measure))
+
+
+def _checked_tolerance(tolerance: float, measure: str) -> float:
+    if measure_name(measure) == "uniform":
+        raise ValueError(
+            f"a tolerance is for random play, which keeps to few positions; {INSTEAD['uniform']}"
+        )
+    return probability(tolerance, "the tolerance")
+
+
+def _uses_a_chain(method: str, measure: str) -> bool:
+    if (chain := one_of(method, ("exact", "mcmc"), "method") == "mcmc") and measure == "random":
+        raise ValueError(
+            "method 'mcmc' is for the measure 'uniform'; random play is sampled exactly at any N"
+        )
+    return chain
 
 
 def residue_excess(game: AnyGame, z: int, measure: str = "random") -> tuple[float, ...]:
@@ -170,12 +203,16 @@ def sample_lengths(
     rng: Seed = None,
     client: Any = None,
     *,
+    method: str = "exact",
     max_moves: int = _MAX_MOVES,
 ) -> Lengths:
     """The lengths of ``size`` independent games.
 
     Random play solves nothing, and takes constant memory, for N up to 10^12. The uniform measure first weighs
-    every position, so it reaches N of a few hundred. The same ``rng`` gives the same sample on any number of
+    every position, so it reaches N of a few hundred. With ``method="mcmc"`` it reaches N = 2,000,000, by Markov
+    chains. They are checked against each other but not proved to mix, so what they give is an estimate.
+
+    The same ``rng`` gives the same sample on any number of
     threads, or on the workers of a Dask ``client``. Rules of your own may never end, so a game of theirs that
     passes ``max_moves`` is an error.
 
@@ -184,26 +221,41 @@ def sample_lengths(
     """
     measure, max_moves = measure_name(measure), whole_number(max_moves, "max_moves")
     engine, rules = _ask(game, solving=measure == "uniform")
+    if _uses_a_chain(method, measure):
+        return engine.mcmc_lengths(rules, size, rng, client)
     return sample_in_blocks(engine.sampler(rules, measure, max_moves), size, rng, client)
 
 
 def sample_game(
-    game: AnyGame, measure: str = "random", rng: Seed = None, *, max_moves: int = _MAX_MOVES
+    game: AnyGame,
+    measure: str = "random",
+    rng: Seed = None,
+    *,
+    method: str = "exact",
+    max_moves: int = _MAX_MOVES,
 ) -> Any:
-    """One game: a :class:`Game` on N, and otherwise a list of moves.
+    """One game: a :class:`Game` on N, and otherwise a list of moves. The options are those of :func:`sample_lengths`.
 
     >>> zeck.sample_game(3, rng=1)
     Game.parse(3, 'C1 C2')
     """
-    return sample_games(game, 1, measure, rng, max_moves=max_moves)[0]
+    return sample_games(game, 1, measure, rng, method=method, max_moves=max_moves)[0]
 
 
 def sample_games(
-    game: AnyGame, size: int, measure: str = "random", rng: Seed = None, *, max_moves: int = _MAX_MOVES
+    game: AnyGame,
+    size: int,
+    measure: str = "random",
+    rng: Seed = None,
+    *,
+    method: str = "exact",
+    max_moves: int = _MAX_MOVES,
 ) -> list[Any]:
     """``size`` independent games. Under the uniform measure this weighs the positions only once."""
     size, measure = whole_number(size, "size", 0), measure_name(measure)
     engine, rules = _ask(game, solving=measure == "uniform")
+    if _uses_a_chain(method, measure):
+        return engine.mcmc_games(rules, size, rng)
     drawn, games = engine.games(rules, size, measure, rng, whole_number(max_moves, "max_moves")), []
     memory = MemoryWatch("listing the moves of these games", "sample_lengths gives lengths without the moves")
     with Progress("Sampling", size, "games") as bar:

@@ -153,10 +153,25 @@ def test_an_unreachable_length_gives_the_range(length):
 
 
 @pytest.mark.parametrize("n", [1000, 10**6, 10**5000], ids=["1e3", "1e6", "1e5000"])
-def test_a_hopeless_exact_job_gives_its_size_and_points_to_the_sampler(n):
-    uniform = partial(zeck.sample_lengths, size=1, measure="uniform")
-    for job in (zeck.length_law, zeck.length_moments, zeck.count_games, zeck.winner, uniform, ordered.winner):
-        with pytest.raises(ValueError, match=r"\d positions.*sample_lengths"):
+def test_a_hopeless_exact_job_gives_its_size_and_the_method_for_its_measure(n):
+    for job in (
+        zeck.length_law,
+        zeck.length_moments,
+        partial(zeck.length_law, exact=True),
+        partial(zeck.residue_excess, z=3),
+    ):
+        for measure, advice, other in (("random", "tolerance", "mcmc"), ("uniform", "mcmc", "tolerance")):
+            with pytest.raises(ValueError, match=rf"\d positions.*{advice}") as refusal:
+                job(n, measure=measure)
+            assert other not in str(refusal.value)
+    for job, advice in (
+        (partial(zeck.sample_lengths, size=1, measure="uniform"), "mcmc"),
+        (partial(zeck.sample_game, measure="uniform"), "mcmc"),
+        (zeck.count_games, "smaller N"),
+        (zeck.winner, "smaller N"),
+        (ordered.winner, "ordered.sample_lengths"),
+    ):
+        with pytest.raises(ValueError, match=rf"\d positions.*{advice}"):
             job(n)
 
 

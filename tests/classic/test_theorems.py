@@ -87,6 +87,15 @@ def test_theorem_1_6_the_floor_is_exact_and_equals_the_final_level(n):
     assert zeck.length_bound(n) == printed == zeck.level([k in indices for k in range(1, indices[0] + 1)])
 
 
+def test_conjecture_1_7_the_certified_distance_falls_like_one_over_root_n():
+    laws = {400: zeck.length_law(400, tolerance=1e-9)} | {
+        n: zeck.stored_law(n, tolerance=1e-9) for n in (1000, 10_000)
+    }
+    assert [zeck.kolmogorov_distance(law) * n**0.5 for n, law in laws.items()] == pytest.approx(
+        [0.577] * 3, abs=0.003
+    )
+
+
 @pytest.mark.parametrize("measure", MEASURES)
 def test_conjecture_1_7_the_exact_laws_approach_the_normal(measure):
     laws = [zeck.stored_law(n, measure) for n in (25, 50, 100, 200, 300)]

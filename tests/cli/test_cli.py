@@ -86,7 +86,13 @@ def test_data_rebuilds_a_table(run, tmp_path):
         ("law 0", "at least 1"),
         ("law -3", "at least 1"),
         ("law 2.5", "whole number"),
-        ("law 1e6", "sample"),
+        ("law 1e6", "--tolerance"),
+        ("law 1e6 -m uniform", "--method mcmc"),
+        ("law 1e6 -t 1e-9", "limit"),
+        ("law 9 -t 2", "between 0 and 1"),
+        ("law 9 -t 1e-9 -m uniform", "mcmc"),
+        ("law 1000 --stored", "tolerance"),
+        ("sample 9 --method mcmc", "'uniform'"),
         ("law 250 --stored", "must be computed"),
         ("law 9 -m fair", "'random' or 'uniform'"),
         ("law 9 -f xml", "csv"),
@@ -147,3 +153,32 @@ def test_an_old_console_can_show_every_message(monkeypatch, encoding):
         assert main(arguments.split()) == status
         console.seek(0)
         assert (text := console.read()) and (status or "\\u" not in text)
+
+
+def test_a_certified_law_says_so_and_prints_only_what_it_knows(run):
+    law = zeck.length_law(400, tolerance=1e-6)
+    assert (
+        law.error
+        <= float(run("law", 400, "--tolerance", "1e-6").split("certified to within ")[1].split()[0])
+        <= 1e-6
+    )
+    table = pd.read_csv(io.StringIO(run("law", 400, "-t", "1e-6", "-f", "csv")))
+    assert table.probability.tolist() == pytest.approx(
+        law.pmf(table.length)
+    ) and table.error.max() == pytest.approx(law.error)
+    assert table.probability.min() > law.error and table.probability.sum() > 0.9999
+    report = json.loads(run("law", 1000, "--stored", "-t", "1e-9", "-f", "json"), parse_constant=pytest.fail)
+    assert (report["shortest"], report["longest"], round(report["mean"], 4)) == (
+        998,
+        2548,
+        1212.5303,
+    ) and report["error"] <= 1e-9
+
+
+def test_a_sample_by_markov_chains_is_called_an_estimate(run):
+    options = "sample", 900, "-s", 5, "--seed", 1, "-m", "uniform", "--method", "MCMC"
+    assert "estimate" in run(*options)
+    assert (
+        json.loads(run(*options, "-f", "json"))["lengths"]
+        == zeck.sample_lengths(900, 5, "uniform", 1, method="mcmc").tolist()
+    )

@@ -21,7 +21,7 @@ def test_too_many_sizes_are_refused_before_any_is_tried(sizes):
 def test_a_cluster_sweeps_as_this_machine_does(cluster):
     client = cluster()
     assert zeck.sweep(zeck.fib, range(1, 1200), client) == zeck.sweep(zeck.fib, range(1, 1200))
-    with pytest.raises(ValueError, match="sample_lengths"):
+    with pytest.raises(ValueError, match="positions"):
         zeck.sweep(zeck.winner, [5, 5000], client)
 
 

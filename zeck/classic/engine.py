@@ -10,14 +10,14 @@ from zeck.games.explore import TooManyPositionsError, explore
 from zeck.games.ruleset import Ruleset
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
-from zeck.support.block_sampler import Sampler
+from zeck.support.block_sampler import Lengths, Sampler
 from zeck.support.checks import bounded, refuse_past_limit
 from zeck.support.seeds import Seed
 
+from . import certified, lengths, mcmc, perfect, residues, sampling
 from . import exact as passes
-from . import lengths, perfect, residues, sampling
-from .game import Game, require_room_for_games
-from .kernels.backward_pass import LARGEST_N
+from .game import Game
+from .kernels.backward_pass import INSTEAD, LARGEST_N
 from .kernels.layout import count_partitions
 from .rules import Move, Position
 
@@ -77,7 +77,7 @@ class ZeckendorfEngine(Engine):
         if not exact:
             return passes.length_law(rules.start, measure)
         if rules.start.is_start:
-            instead = "leave out exact=True for floats"
+            instead = f"leave out exact=True for floats, or {INSTEAD[measure]}"
             refuse_past_limit(
                 "a law in Fractions", "N", rules.start.n, _LARGEST_FRACTION_N, count_partitions, instead
             )
@@ -85,6 +85,12 @@ class ZeckendorfEngine(Engine):
 
     def length_moments(self, rules: Ruleset, measure: str) -> Moments:
         return passes.length_moments(rules.start, measure)
+
+    def certified_law(self, rules: Ruleset, tolerance: float) -> Law:
+        return certified.length_law(rules.start, tolerance)
+
+    def certified_moments(self, rules: Ruleset, tolerance: float) -> Moments:
+        return certified.length_moments(rules.start, tolerance)
 
     def residue_excess(self, rules: Ruleset, z: int, measure: str) -> list[Fraction]:
         return residues.residue_excess(rules.start, z, measure)
@@ -98,9 +104,18 @@ class ZeckendorfEngine(Engine):
         start = rules.start
         if self._is_too_wide(start):
             return super().games(rules, size, measure, rng, max_moves)
-        require_room_for_games(sum(start.heights), size)
         drawn = sampling.move_lists(start, size, measure, rng)
         return (Game(start.n, moves) if start.is_start else list(moves) for moves in drawn)
+
+    def mcmc_lengths(self, rules: Ruleset, size: int, rng: Seed, client: Any) -> Lengths:
+        if rules.start.is_start:
+            return mcmc.sample_lengths(rules.start.n, size, rng, client)
+        return super().mcmc_lengths(rules, size, rng, client)
+
+    def mcmc_games(self, rules: Ruleset, size: int, rng: Seed) -> list[Any]:
+        if rules.start.is_start:
+            return mcmc.sample_games(rules.start.n, size, rng)
+        return super().mcmc_games(rules, size, rng)
 
     def _is_too_wide(self, start: Position) -> bool:
         return not start.is_start and start.n > sampling.LARGEST_N

@@ -30,7 +30,7 @@ def count_games(start: Position, with_splits: bool = True) -> int:
 
 def length_law(start: Position, measure: str) -> Law:
     """The law of the length, in floats."""
-    backward = BackwardPass(start, "the length law")
+    backward = BackwardPass(start, "the length law", measure)
     # Tilting by powers of two rounds nothing, and keeps both tails and the counts within a float's range.
     per_combine, per_split = (1, 4) if measure == "random" else (1 / 4, 1 / 4)
     weights = np.array([per_split if move.is_split else per_combine for move in backward.moves], float)
@@ -43,13 +43,10 @@ def length_law(start: Position, measure: str) -> Law:
 
 def length_moments(start: Position, measure: str) -> Moments:
     """The moments of the length, from five power sums at each position."""
-    backward, drift = BackwardPass(start, "the moments"), _DRIFT[measure]
+    backward, drift = BackwardPass(start, "the moments", measure), _DRIFT[measure]
     weights = np.ones(len(backward.moves)) if measure == "random" else backward.level_weights()
-    total, *sums = backward.start_row(fill_powers, float, 5, weights, _scales(backward, measure), drift)
-    a, b, c, d = (Fraction(power_sum) / Fraction(total) for power_sum in sums)
-    mean = backward.combines * (1 + drift) + a
-    central = b - a**2, c - 3 * a * b + 2 * a**3, d - 4 * a * c + 6 * a**2 * b - 3 * a**4
-    return Moments.from_central(mean, *map(float, central))
+    sums = backward.start_row(fill_powers, float, 5, weights, _scales(backward, measure), drift)
+    return Moments.from_power_sums(backward.combines * (1 + drift), sums)
 
 
 def _scales(backward: BackwardPass, measure: str) -> np.ndarray:

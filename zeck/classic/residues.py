@@ -16,7 +16,7 @@ _NORMAL_BITS, _MOST_BITS = 6.4, 1.4
 
 def residue_excess(start: Position, z: int, measure: str) -> list[Fraction]:
     """P(length ≡ r) − 1/z for each r. The precision doubles until a bound on the rounding proves every digit."""
-    backward = BackwardPass(start, f"the length modulo {z}")
+    backward = BackwardPass(start, f"the length modulo {z}", measure)
     if z == 1 or (z == 2 and measure == "uniform" and start.is_start and start.n >= 4 and start.n % 2 == 0):
         return [Fraction(0)] * z  # the exact tie of Chapter 4
     moves, longest = len(backward.moves), int(backward.moves_left()[backward.pieces])

@@ -11,6 +11,7 @@ from zeck.support.block_sampler import Filler, Lengths, Sampler, in_one_call
 from zeck.support.checks import bounded
 from zeck.support.seeds import Seed, root_seed, stream
 
+from .game import require_room_for_games
 from .kernels import random_play, uniform_play
 from .kernels.backward_pass import BackwardPass
 from .lengths import length_bound
@@ -29,7 +30,9 @@ _UNIFORM_JOB = "uniform sampling"
 def sampler(start: Position, measure: str) -> Sampler:
     """How to draw the lengths of games from this position."""
     if measure == "uniform":
-        return Sampler(partial(_uniform_filler, BackwardPass(start, _UNIFORM_JOB)), _UNIFORM_COST * start.n)
+        return Sampler(
+            partial(_uniform_filler, BackwardPass(start, _UNIFORM_JOB, measure)), _UNIFORM_COST * start.n
+        )
     bounded(
         start.n,
         "N",
@@ -43,8 +46,9 @@ def sampler(start: Position, measure: str) -> Sampler:
 def move_lists(start: Position, size: int, measure: str, rng: Seed) -> Iterator[Iterator[Move]]:
     """The moves of ``size`` games. Each game must be read to its end before the next."""
     source, longest = stream(root_seed(rng), 0), length_bound(start.n) + 1
-    if measure == "uniform":
-        backward = BackwardPass(start, _UNIFORM_JOB)
+    backward = BackwardPass(start, _UNIFORM_JOB, measure) if measure == "uniform" else None
+    require_room_for_games(sum(start.heights), size)
+    if backward:
         weights, record = uniform_play.weigh(backward), np.empty(longest, np.uint8)
         for _ in range(size):
             yield (

@@ -76,13 +76,19 @@ def command() -> None:
 @_format
 @_plot
 @click.option("--stored", is_flag=True, help="Read the stored table instead of computing.")
-def law(n: int, measure: str, style: str, plot: Path | None, stored: bool) -> None:
-    """The exact law of the length of a game on N."""
-    from .reports import law_report, save_plot
+@click.option(
+    "-t",
+    "--tolerance",
+    type=float,
+    help="Leave out at most this probability, such as 1e-9, to take random play to N = 50,000.",
+)
+def law(n: int, measure: str, style: str, plot: Path | None, stored: bool, tolerance: float | None) -> None:
+    """The law of the length of a game on N: exact, or certified to a tolerance."""
+    from .reports import law_report, save_plot, status_of
 
-    result = (zeck.stored_law if stored else zeck.length_law)(n, measure)
+    result = (zeck.stored_law if stored else zeck.length_law)(n, measure, tolerance=tolerance)
     if plot:
-        save_plot(result, f"N = {n:,}, exact", plot)
+        save_plot(result, f"N = {n:,}, {status_of(result)}", plot)
     click.echo(law_report(n, result, style))
 
 
@@ -93,21 +99,34 @@ def law(n: int, measure: str, style: str, plot: Path | None, stored: bool) -> No
 )
 @click.option("--seed", callback=_number("seed", 0), help="By default one is drawn, and reported.")
 @_measure
+@click.option(
+    "--method",
+    type=click.Choice(["exact", "mcmc"], case_sensitive=False),
+    default="exact",
+    help="mcmc estimates the uniform measure by Markov chains, up to N = 2,000,000.",
+)
 @_format
 @_plot
 @_scheduler
 def sample(
-    n: int, size: int, seed: int | None, measure: str, style: str, plot: Path | None, scheduler: str | None
+    n: int,
+    size: int,
+    seed: int | None,
+    measure: str,
+    method: str,
+    style: str,
+    plot: Path | None,
+    scheduler: str | None,
 ) -> None:
     """The lengths of randomly drawn games on N."""
-    from .reports import sample_report, save_plot
+    from .reports import drawn_by, sample_report, save_plot
 
     seed = secrets.randbits(48) if seed is None else seed
     with _client(scheduler) as client:
-        lengths = zeck.sample_lengths(n, size, measure, seed, client)
+        lengths = zeck.sample_lengths(n, size, measure, seed, client, method=method)
     if plot:
-        save_plot(zeck.Law.from_sample(lengths, measure), f"N = {n:,}, {size:,} sampled games", plot)
-    sys.stdout.writelines(sample_report(n, measure, seed, lengths, style))
+        save_plot(zeck.Law.from_sample(lengths, measure), f"N = {n:,}, {drawn_by(size, method)}", plot)
+    sys.stdout.writelines(sample_report(n, measure, seed, lengths, style, method))
 
 
 @command.command()

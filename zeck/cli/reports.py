@@ -15,36 +15,49 @@ from zeck.classic.lengths import shortest_length
 from zeck.figures.palette import MEASURE_NAMES
 from zeck.probability.law import SMALLEST, Law
 from zeck.support.files import write_atomically
+from zeck.tables.rebuild import rounded_up
 
 _LENGTHS_PER_PIECE = 2**16
 
 
+def status_of(law: Law) -> str:
+    """How far a law can be trusted."""
+    return f"certified to within {rounded_up(law.error):.1e}" if law.error else "computed exactly"
+
+
+def drawn_by(size: int, method: str) -> str:
+    """How many games a sample has, and where from."""
+    return f"{size:,} sampled game{'s' * (size > 1)}" + " (an estimate by Markov chains)" * (method == "mcmc")
+
+
 def law_report(n: int, law: Law, style: str) -> str:
-    """An exact law as ``"text"``, ``"csv"`` or ``"json"``."""
-    lengths, probabilities = (
-        law.lengths.tolist(),
-        list(map(_written, law.probabilities, law.logpmf(law.lengths))),
-    )
+    """A law as ``"text"``, ``"csv"`` or ``"json"``. A certified one lists the lengths whose chance it knows."""
+    known = law.lengths[~np.isnan(law.pmf(law.lengths))]
+    lengths, probabilities = known.tolist(), list(map(_written, law.pmf(known), law.logpmf(known)))
+    error = {"error": law.error} if law.error else {}
     if style == "csv":
-        return "\n".join(["length,probability", *map("{},{}".format, lengths, probabilities)])
+        rows = [
+            ("length", "probability", *error),
+            *((*row, *error.values()) for row in zip(lengths, probabilities, strict=True)),
+        ]
+        return "\n".join(",".join(map(str, row)) for row in rows)
     if style == "json":
-        return (
-            _json(n, law, lengths=lengths, probabilities=[]).removesuffix("]}")
-            + ", ".join(probabilities)
-            + "]}"
-        )
-    return _summary(f"N = {n:,}, {MEASURE_NAMES[str(law.measure)]}, computed exactly", n, law)
+        opening = _json(n, law, **error, lengths=lengths, probabilities=[]).removesuffix("]}")
+        return opening + ", ".join(probabilities) + "]}"
+    return _summary(f"N = {n:,}, {MEASURE_NAMES[str(law.measure)]}, {status_of(law)}", n, law)
 
 
-def sample_report(n: int, measure: str, seed: int, lengths: NDArray[np.int64], style: str) -> Iterator[str]:
+def sample_report(
+    n: int, measure: str, seed: int, lengths: NDArray[np.int64], style: str, method: str = "exact"
+) -> Iterator[str]:
     """A sample as ``"text"``, ``"csv"`` or ``"json"``, in pieces. The moments are those of the sample itself."""
     law, size = Law.from_sample(lengths, measure), len(lengths)
     if style == "text":
-        title = f"N = {n:,}, {MEASURE_NAMES[measure]}, {size:,} sampled game{'s' * (size > 1)}, seed {seed}"
+        title = f"N = {n:,}, {MEASURE_NAMES[measure]}, {drawn_by(size, method)}, seed {seed}"
         error = f" +/- {law.std() / math.sqrt(size - 1):,.4f} (standard error)" if size > 1 else ""
         yield _summary(title, n, law, error) + "\n"
         return
-    opening = _json(n, law, size=size, seed=seed, lengths=[]).removesuffix("]}")
+    opening = _json(n, law, size=size, seed=seed, method=method, lengths=[]).removesuffix("]}")
     head, separator, tail = ("length\n", "\n", "\n") if style == "csv" else (opening, ", ", "]}\n")
     for start in range(0, size, _LENGTHS_PER_PIECE):
         yield separator if start else head

@@ -17,6 +17,7 @@ from .ruleset import Ruleset
 from .solver import Solution, solve
 
 _PLAIN_COST = 2**14  # as a Sampler counts it; this makes blocks of 256 games
+_NO_CHAIN = "there is a Markov chain only for the Zeckendorf game from N ones; leave out method='mcmc'"
 
 
 class Engine:
@@ -64,6 +65,13 @@ class Engine:
     def length_moments(self, rules: Ruleset, measure: str) -> Moments:
         return self.length_law(rules, measure, exact=False).moments()
 
+    def certified_law(self, rules: Ruleset, tolerance: float) -> Law:
+        """The law under random play, leaving out at most this probability. The plain solver leaves out none."""
+        return self.length_law(rules, "random", exact=False)
+
+    def certified_moments(self, rules: Ruleset, tolerance: float) -> Moments:
+        return self.length_moments(rules, "random")
+
     def residue_excess(self, rules: Ruleset, z: int, measure: str) -> list[Fraction]:
         return [share - Fraction(1, z) for share in self.length_law(rules, measure, exact=True).mod(z)]
 
@@ -80,6 +88,13 @@ class Engine:
             return (list(random_moves(rules, source, max_moves)) for _ in range(size))
         solution, seeds = self.solve(rules), stream(root_seed(rng), 0)
         return (solution.sample_game(measure, seeds) for _ in range(size))
+
+    def mcmc_lengths(self, rules: Ruleset, size: int, rng: Seed, client: Any) -> Lengths:
+        """The lengths of nearly uniform games, from a Markov chain."""
+        raise ValueError(_NO_CHAIN)
+
+    def mcmc_games(self, rules: Ruleset, size: int, rng: Seed) -> list[Any]:
+        raise ValueError(_NO_CHAIN)
 
     def _uniform_filler(self, rules: Ruleset) -> Filler:
         solution = self.solve(rules)

@@ -20,7 +20,14 @@ from .fill import Layer, place_runs
 from .layout import Tails, count_partitions, layer_sizes, layout_bytes, moves_of
 
 LARGEST_N = 800  # the scalings that keep floats in range, and the 64-bit keys of tails, hold this far
-USE_THE_SAMPLER = "to go further, sample random play with zeck.sample_lengths or the command zeck sample"
+#: What a refusal offers in place of an exact job, for each measure, and for a job that no estimate can do.
+INSTEAD = {
+    "random": "for random play, give length_law or length_moments a tolerance=1e-9 (zeck law --tolerance 1e-9), "
+    "or use sample_lengths",
+    "uniform": "for the uniform measure, give sample_lengths or sample_games method='mcmc' "
+    "(zeck sample --measure uniform --method mcmc)",
+    None: "no estimate can stand in for this, so use a smaller N; zeck.table('counts') has the largest results",
+}
 _ROW_OVERHEAD = 8  # finding a row's children costs about as much as this many entries
 _WORTH_A_THREAD = 60_000  # in row entries; about a third of a millisecond
 
@@ -28,9 +35,9 @@ _WORTH_A_THREAD = 60_000  # in row entries; about a third of a millisecond
 class BackwardPass:
     """One pass over the positions with no more pieces than ``start``. ``job`` names it in bars and errors."""
 
-    def __init__(self, start: Position, job: str) -> None:
-        self.start, self.n, self.job = start, start.n, job
-        refuse_past_limit(job, "N", self.n, LARGEST_N, count_partitions, USE_THE_SAMPLER)
+    def __init__(self, start: Position, job: str, measure: str | None = None) -> None:
+        self.start, self.n, self.job, self._instead = start, start.n, job, INSTEAD[measure]
+        refuse_past_limit(job, "N", self.n, LARGEST_N, count_partitions, self._instead)
         self.moves, self.pieces = moves_of(self.n), sum(start.heights)
         self.sizes = layer_sizes(self.n) * (np.arange(self.n + 1) <= self.pieces)
         self.fewest = int(np.flatnonzero(self.sizes)[0])
@@ -73,7 +80,7 @@ class BackwardPass:
         require_memory(
             2 * cells * np.dtype(dtype).itemsize + layout_bytes(self.n) + extra_bytes,
             f"{self.job} at N = {self.n}, over {brief(int(self.sizes.sum()))} positions,",
-            USE_THE_SAMPLER,
+            self._instead,
         )
         self.tails = Tails(self.n)
         return self._fill_layers(fill, np.empty((2, cells), dtype), widths, arguments)
