@@ -1,5 +1,6 @@
 """Read a figure's data back as a reader would, through its own legend."""
 
+import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
@@ -51,3 +52,15 @@ def bars():
 def fill():
     """A patch's colour."""
     return lambda patch: to_hex(patch.get_facecolor())
+
+
+@pytest.fixture(scope="session")
+def whiskers():
+    """Each sampled point as a row: N, the foot of its bar, the estimate, and the top of its bar."""
+
+    def read(axes):
+        [(points, _, [bars])] = axes.containers
+        (x, y), (foot, top) = points.get_xydata().T, np.array(bars.get_segments())[:, :, 1].T
+        return np.column_stack([x, foot, y, top])
+
+    return read

@@ -48,19 +48,35 @@ def test_the_cdfs_gap_is_drawn_beside_edgeworths_term(series, panel, measure, na
     )
 
 
-def test_skewness_and_kurtosis_have_a_panel_each(series):
-    rows = [(10, "uniform", -3, 7), (10, "random", 1, 5), (20, "random", 2, 6), (20, "uniform", -4, 8)]
-    figure = gaussian.shape(pd.DataFrame(rows, columns=["n", "measure", "skew", "kurtosis"]))
-    assert {axes.get_ylabel(): series(axes) for axes in figure.axes} == {
-        "skewness": {"random play": {10: 1, 20: 2}, "uniform measure": {10: -3, 20: -4}},
-        "excess kurtosis": {"random play": {10: 5, 20: 6}, "uniform measure": {10: 7, 20: 8}},
+def test_the_skewness_is_drawn_as_it_is_and_times_the_root_of_n(series, whiskers):
+    known = pd.DataFrame([(4, "uniform", -0.5), (100, "random", 0.3)], columns=["n", "measure", "skew"])
+    left, right = gaussian.skewness(
+        known, pd.DataFrame({"n": [400], "skew": [-0.25], "error": [0.025]}), 2
+    ).axes
+    assert series(left) == {
+        "random play": {100: 0.3},
+        "uniform measure": {4: 0.5},
+        "2.000 / √N": {4: 1, 100: 0.2},
     }
+    assert [line.get_xydata().tolist() for line in right.lines[:2]] == [[[100, 3]], [[4, -1]]]
+    assert whiskers(right).tolist() == [[400, -6, -5, -4]]
+
+
+def test_a_constant_is_drawn_over_the_root_of_n():
+    table = pd.DataFrame([(4, "uniform", 0.6), (100, "random", 0.3)], columns=["n", "measure", "none"])
+    axes = gaussian.distances(table, [0.5]).axes[0]
+    assert (axes.lines[-1].get_xydata().tolist(), axes.texts[0].get_text()) == (
+        [[4, 0.25], [100, 0.05]],
+        "dashed: 0.5000 / √N",
+    )
 
 
 @pytest.mark.parametrize(("panel", "measure", "name"), PANELS)
 def test_each_distance_has_the_marker_that_the_legend_gives_its_correction(panel, measure, name):
     rows = [(10, "uniform", 0.6, 0.5, 0.4), (20, "random", 0.3, 0.2, 0.1)]
-    figure = gaussian.distances(pd.DataFrame(rows, columns=["n", "measure", "none", "lattice", "edgeworth"]))
+    figure = gaussian.distances(
+        pd.DataFrame(rows, columns=["n", "measure", "none", "lattice", "edgeworth"]), []
+    )
     axes, names = figure.axes[panel], ["with the jumps", "between the jumps", "after Edgeworth's term"]
     key = {
         (line.get_marker(), line.get_alpha()): line.get_label() for line in figure.legends[0].legend_handles

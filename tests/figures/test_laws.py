@@ -40,7 +40,7 @@ def test_there_is_no_curve_if_it_is_declined_or_the_length_cannot_vary():
 def test_pooled_bars_have_the_mean_height_of_their_lengths(bars):
     axes = drawn(Law(10, [0.1, 0.2, 0.3, 0.1, 0.3]), bins=3)
     assert bars(axes.patches) == pytest.approx({10.5: 0.15, 12.5: 0.2, 14.5: 0.15})
-    assert axes.get_ylabel() == "probability (mean of 2 lengths)"
+    assert axes.get_ylabel() == "probability\n(mean of 2 lengths)"
 
 
 def test_only_tails_too_small_to_see_are_left_out(bars):

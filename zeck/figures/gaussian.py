@@ -1,6 +1,6 @@
-"""Figures that set laws against the normal law (Chapters 5 and 6)."""
+"""Figures that set laws against the normal law (Chapter 5)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -10,7 +10,7 @@ from zeck.probability.law import Law
 
 from .laws import draw_law
 from .palette import GREY, INK, MEASURE_COLOURS, MEASURE_NAMES
-from .style import canvas, legend_above, look, plain_log_ticks, styled
+from .style import canvas, error_bars, legend_above, look, plain_log_ticks, styled
 
 
 @styled
@@ -30,24 +30,29 @@ def qq_plot(points: Mapping[str, tuple[NDArray, NDArray]], n: int) -> Figure:
 
 
 @styled
-def shape(moments: pd.DataFrame) -> Figure:
-    """Skewness and excess kurtosis against N, from rows of the ``moments`` table."""
-    figure, panels = canvas(
-        "Skewness and excess kurtosis approach zero as N grows, under both measures.", 1, 2, 3.1
-    )
-    for axes, column, name in zip(panels, ("skew", "kurtosis"), ("skewness", "excess kurtosis"), strict=True):
-        axes.axhline(0, color=INK, lw=0.6)
-        for measure, rows in moments.groupby("measure"):
-            axes.semilogx(rows.n, rows[column], ls="", ms=2.2, **look(measure))
-        axes.set(xlabel="N", ylabel=name)
-    plain_log_ticks(*(axes.xaxis for axes in panels))
-    legend_above(figure)
+def skewness(known: pd.DataFrame, sampled: pd.DataFrame, constant: float) -> Figure:
+    """The ``skew`` against ``n``, and the same times √N: known by ``measure``, and sampled for uniform games."""
+    figure, (left, right) = canvas("The skewness falls like one over the square root of N.", 1, 2, 3.4)
+    for measure, rows in known.groupby("measure"):
+        left.loglog(rows.n, rows["skew"].abs(), ls="", ms=2.5, **look(measure))
+        right.semilogx(rows.n, rows["skew"] * rows.n**0.5, ls="", ms=2.5, **look(measure))
+    ends = known.n.agg(["min", "max"])
+    left.loglog(ends, constant / ends**0.5, "--", color=INK, lw=1, label=f"{constant:.3f} / √N")
+    right.axhline(constant, ls="--", color=INK, lw=1)
+    right.axhline(0, color=GREY, lw=0.6)
+    error_bars(right, sampled.n, sampled["skew"] * sampled.n**0.5, sampled.error * sampled.n**0.5, "uniform")
+    left.set(xlabel="N", ylabel="size of the skewness")
+    right.set(xlabel="N", ylabel="skewness × √N")
+    legend_above(figure, 2)
     return figure
 
 
 @styled
-def distances(table: pd.DataFrame) -> Figure:
-    """Kolmogorov distances against ``n``, a panel for each ``measure`` and a series for each correction."""
+def distances(table: pd.DataFrame, constants: Sequence[float]) -> Figure:
+    """Kolmogorov distances against ``n``, a panel for each ``measure`` and a series for each correction.
+
+    Each of the ``constants`` c gives a line c/√N in the panel of random play.
+    """
     kinds = {
         "none": ("with the jumps", "o", 0.35),
         "lattice": ("between the jumps", "o", 1),
@@ -63,6 +68,17 @@ def distances(table: pd.DataFrame) -> Figure:
             axes.plot([], [], marker, color=INK, alpha=alpha, label=name)
         axes.set(xlabel="N", title=MEASURE_NAMES[measure])
         plain_log_ticks(axes.xaxis)
+    ends = table.n.agg(["min", "max"])
+    for constant in constants:
+        panels[0].plot(ends, constant / ends**0.5, "--", color=INK, lw=0.7)
+    if constants:
+        panels[0].text(
+            0.03,
+            0.03,
+            "dashed: " + " and ".join(f"{c:.4f} / √N" for c in constants),
+            transform=panels[0].transAxes,
+            size=8,
+        )
     panels[0].set_ylabel("Kolmogorov distance")
     legend_above(figure)
     return figure

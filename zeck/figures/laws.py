@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from zeck.probability.law import Law
 from zeck.support.checks import instance, listed
 
-from .palette import GREY, INK, MEASURE_COLOURS, MEASURE_NAMES, OTHER_LAWS
+from .palette import GREY, INK, MEASURE_COLOURS, MEASURE_NAMES, SERIES
 from .style import canvas, legend_above, styled, verbatim
 
 
@@ -54,7 +54,7 @@ def draw_law(
         axes.update_datalim([(max(centres[0] - 2, 0), 0), (centres[-1] + 2, 0)])
     axes.set(
         xlabel="length of the game (moves)",
-        ylabel="probability" if pool == 1 else f"probability (mean of {pool:,} lengths)",
+        ylabel="probability" if pool == 1 else f"probability\n(mean of {pool:,} lengths)",
     )
     axes.xaxis.set_major_locator(
         MaxNLocator(4 if centres[-1] > 9999 else 6, integer=True, steps=[1, 2, 5, 10])
@@ -107,7 +107,7 @@ def _overlay(
     taken = {to_hex(patch.get_facecolor()) for patch in axes.patches}
     plain = [*axes.get_legend_handles_labels()[1], *map(name_of, laws)]
     for number, law in enumerate(laws):
-        choices = map(to_hex, [colour_of(law), *OTHER_LAWS, *colormaps["tab20b"](range(20))])
+        choices = map(to_hex, [colour_of(law), *SERIES, *colormaps["tab20b"](range(20))])
         taken.add(colour := next((choice for choice in choices if choice not in taken), GREY))
         name = name_of(law) + f", mean {float(law.mean()):,.1f}" * (plain.count(name_of(law)) > 1)
         draw_law(axes, law, normal=normal, colour=colour).set_label(names[number] if names else name)
@@ -119,13 +119,13 @@ def _overlay(
 
 
 @styled
-def law_panels(laws: Mapping[str, Law], columns: int = 2) -> Figure:
+def law_panels(laws: Mapping[str, Law], columns: int = 2, bins: int = 90) -> Figure:
     """Laws in separate titled panels, each with its normal curve."""
     rows = -(-len(laws) // columns)
     alt = f"Bar charts of the length of a game against the normal curve: {'; '.join(laws)}."
     figure, panels = canvas(alt, rows, columns, 0.9 + 2.1 * rows, squeeze=False)
     for axes, (title, law) in zip(panels.flat, laws.items(), strict=False):
-        draw_law(axes, law, bins=90)
+        draw_law(axes, law, bins=bins)
         axes.set_title(title, loc="left")
     legend_above(figure)
     return figure

@@ -6,17 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .palette import COMBINE, GREY, INK, MEASURE_COLOURS, MEASURE_NAMES, SPLIT
-from .style import canvas, legend_above, look, plain_log_ticks, styled
+from .palette import COMBINE, GREY, INK, MEASURE_NAMES, SERIES, SPLIT
+from .style import canvas, error_bars, legend_above, look, plain_log_ticks, styled
 
-_SIMULATED = {
-    "fmt": "o",
-    "mfc": "white",
-    "color": MEASURE_COLOURS["random"],
-    "capsize": 2,
-    "lw": 1,
-    "label": "simulated, ± 2 s.e.",
-}
+_WIDEST_BAR = 0.05  # as a share of the limit; an estimate rougher than this says nothing
 
 
 @styled
@@ -35,45 +28,39 @@ def moves_or_splits(per_n: pd.DataFrame, conjectured: float) -> Figure:
 
 
 @styled
-def evidence(
-    exact: pd.DataFrame, simulated: pd.DataFrame, limits: Mapping[str, Mapping[str, float]]
-) -> Figure:
-    """The ``mean`` and ``var`` of the splits ÷ N: exact, simulated with error bars, and predicted.
-
-    The middle row magnifies the simulations of random play.
-    """
-    alt = "Exact and simulated means and variances per N approach the predicted limits; slowly for the uniform measure."
-    figure, panels = canvas(alt, 3, 2, 7.2)
-    for column, (name, words) in enumerate({"mean": "mean splits ÷ N", "var": "variance ÷ N"}.items()):
-        whole, close, uniform = panels[:, column]
-        for axes, measure in ((whole, "random"), (uniform, "uniform")):
-            rows = exact[exact.measure == measure]
-            axes.semilogx(
-                rows.n,
-                rows[name],
-                ls="",
-                ms=2,
-                **look(measure) | {"label": f"exact, {MEASURE_NAMES[measure]}"},
-            )
-            axes.set_title(MEASURE_NAMES[measure], loc="left")
-        errors = simulated[f"{name}_error"]
-        for axes, rows in ((whole, simulated[errors < 0.011]), (close, simulated[errors < 0.003][1:])):
-            axes.errorbar(rows.n, rows[name], 2 * rows[f"{name}_error"], **_SIMULATED)
-        close.set_xscale("log")
-        close.set_title("random play, magnified", loc="left")
-        plain_log_ticks(uniform.xaxis)
-        for axes, measure in ((whole, "random"), (close, "random"), (uniform, "uniform")):
-            axes.axhline(limits[measure][name], color=INK, ls="--", lw=1, label="predicted limit")
-            axes.set(xlabel="N", ylabel=words)
-    panels[1, 1].axhline(limits["random"]["mean"], color=GREY, ls=":")
-    panels[1, 1].annotate(
-        "if it equalled the mean",
-        (0.02, limits["random"]["mean"]),
-        (0, 3),
-        xycoords=("axes fraction", "data"),
-        textcoords="offset points",
-        size=8,
+def evidence(known: pd.DataFrame, sampled: pd.DataFrame, limit: Mapping[str, float], measure: str) -> Figure:
+    """The ``mean`` and ``var`` of the splits ÷ N against ``n``: known, sampled with their errors, and predicted."""
+    figure, panels = canvas(
+        f"Mean and variance per N approach their predicted limits: {MEASURE_NAMES[measure]}.",
+        1,
+        2,
+        3.2,
     )
+    for axes, (name, words) in zip(
+        panels, {"mean": "mean splits ÷ N", "var": "variance ÷ N"}.items(), strict=True
+    ):
+        axes.semilogx(known.n, known[name], ls="", ms=2.2, **look(measure))
+        precise = sampled[sampled[f"{name}_error"] < _WIDEST_BAR * limit[name]]
+        error_bars(axes, precise.n, precise[name], precise[f"{name}_error"], measure)
+        axes.axhline(limit[name], color=INK, ls="--", lw=1, label="predicted limit")
+        axes.set(xlabel="N", ylabel=words)
+    legend_above(figure)
+    return figure
+
+
+@styled
+def shortfall(
+    known: pd.Series, sampled: pd.Series, error: pd.Series, fitted: pd.Series, formula: str
+) -> Figure:
+    """By how many splits uniform games fall short of the heuristic, against N, with a fitted curve."""
+    figure, axes = canvas(
+        "The shortfall from the predicted number of splits grows far more slowly than N.", height=3.1
+    )
+    axes.loglog(known, ls="", ms=2.2, **look("uniform"))
+    error_bars(axes, sampled.index, sampled, error, "uniform")
+    axes.plot(fitted, "--", color=INK, lw=1, label=formula)
+    axes.set(xlabel="N", ylabel="predicted splits − mean splits")
+    plain_log_ticks(axes.yaxis)
     legend_above(figure)
     return figure
 
@@ -96,19 +83,6 @@ def growth_rates(rates: pd.DataFrame, predicted: Mapping[str, float], catalan: f
 
 
 @styled
-def scaled_skewness(exact: pd.DataFrame, simulated: pd.DataFrame) -> Figure:
-    """Skewness times √N, in the column ``scaled``: exact for both measures, and simulated for random play."""
-    figure, axes = canvas("Skewness times the square root of N levels off under both measures.", height=3)
-    axes.axhline(0, color=GREY, lw=0.6)
-    for measure, rows in exact.groupby("measure"):
-        axes.semilogx(rows.n, rows.scaled, ls="", ms=2.2, **look(measure))
-    axes.errorbar(simulated.n, simulated.scaled, 2 * simulated.error, **_SIMULATED)
-    axes.set(xlabel="N", ylabel=r"skewness × $\sqrt{N}$")
-    legend_above(figure)
-    return figure
-
-
-@styled
 def move_frequencies(sampled: pd.DataFrame, predicted: pd.DataFrame, n: int) -> Figure:
     """How often each named move is played, per N, with a column for each measure."""
     figure, panels = canvas(
@@ -117,7 +91,7 @@ def move_frequencies(sampled: pd.DataFrame, predicted: pd.DataFrame, n: int) -> 
     for axes, measure in zip(panels, sampled, strict=True):
         for kind, name, colour in (("C", "combine", COMBINE), ("S", "split", SPLIT)):
             column = sampled[measure][sampled.index.str.startswith(kind)]
-            axes.bar(column.index, column, color=colour, label=f"{name}, sampled at N = {n}")
+            axes.bar(column.index, column, color=colour, label=f"{name}, sampled at N = {n:,}")
         axes.plot(
             predicted.index, predicted[measure], "_", color=INK, ms=18, mew=1.5, label="predicted limit"
         )
@@ -129,10 +103,12 @@ def move_frequencies(sampled: pd.DataFrame, predicted: pd.DataFrame, n: int) -> 
 
 
 @styled
-def move_timing(shares: Mapping[str, pd.DataFrame], n: int) -> Figure:
-    """For each measure, the shares of C1, other combines and splits through the game, stacked."""
-    figure, panels = canvas("The mix of moves through a game, under each measure.", 1, 2, 3.1, sharey=True)
-    for axes, (measure, table) in zip(panels, shares.items(), strict=True):
+def move_timing(shares: Mapping[str, pd.DataFrame]) -> Figure:
+    """For each title, the shares of C1, other combines and splits through the game, stacked."""
+    figure, panels = canvas(
+        "The mix of moves through a game, in each panel.", 1, len(shares), 3.1, sharey=True
+    )
+    for axes, (title, table) in zip(panels, shares.items(), strict=True):
         colours = [(COMBINE, 0.4), (COMBINE, 1), (SPLIT, 1)]
         axes.stackplot(
             table.index,
@@ -143,11 +119,25 @@ def move_timing(shares: Mapping[str, pd.DataFrame], n: int) -> Figure:
             lw=0.5,
         )
         axes.set(
-            xlabel="share of the game played",
+            xlabel="share played",
             xlim=(table.index[0], table.index[-1]),
             ylim=(0, 1),
-            title=f"{MEASURE_NAMES[measure]}, N = {n}",
+            title=title,
         )
     panels[0].set_ylabel("share of moves")
     legend_above(figure)
+    return figure
+
+
+@styled
+def bin_heights(heights: pd.DataFrame, n: int) -> Figure:
+    """The heights of bins 1, 2, ... (columns) against the share of a game that has been played (rows)."""
+    figure, axes = canvas(f"The heights of the first bins through one uniform game on {n:,}.", height=3.6)
+    for k, colour in zip(heights, [INK, *SERIES], strict=False):
+        axes.plot(heights[k], color=colour, lw=1.1, label=f"bin {k}")
+    axes.set_yscale("symlog", linthresh=10)
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.set(xlabel="share of the game played", xlim=(0, 1), ylabel="pieces in the bin", ylim=(0, 1.5 * n))
+    axes.set_title(f"N = {n:,}", loc="left")
+    legend_above(figure, 6)
     return figure

@@ -8,14 +8,14 @@ MOVE_COLOURS = {"combine": COMBINE, "split": SPLIT}
 LOST, WON = "#E69F00", "#BFE1F6"  # for the player to move; the blue is tinted to differ in greyscale too
 OUTCOME_COLOURS = {"player to move wins": WON, "player to move loses": LOST}
 INK, GREY, FAINT, PALE = "#222222", "#888888", "#DDDDDD", "#F2F2F2"
-OTHER_LAWS = (
+SERIES = (
     "#009E73",
     "#CC79A7",
     "#E69F00",
     "#56B4E9",
     "#7B3294",
     "#8C510A",
-)  # where a measure's colour is taken
+)  # for series with no colour of their own
 COINS = (
     "#F6D365",
     "#8FD0F0",

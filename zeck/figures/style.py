@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ParamSpec
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -74,11 +75,19 @@ def whole_ticks(*axes: Axis) -> None:
 
 
 def plain_log_ticks(*axes: Axis) -> None:
-    """Label a short log axis 10, 20, 50, 100, and not by powers of ten."""
+    """Label a log axis 10, 20, 50, 100 if it is short, and 10, 100, 1,000 if it is not too long for that."""
     for axis in axes:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter("")
+        low, high = axis.get_view_interval()
+        if high / low < 2e4:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 300 else (1,)))
+            axis.set_major_formatter("{x:,g}")
+            axis.set_minor_formatter("")
+
+
+def error_bars(axes: Axes, x: Any, y: Any, error: Any, measure: str) -> None:
+    """Estimates from samples, as open markers with bars of two standard errors."""
+    style: dict[str, Any] = look(measure) | {"label": f"{MEASURE_NAMES[measure]}, sampled, ± 2 s.e."}
+    axes.errorbar(x, y, 2 * error, ls="", mfc="white", capsize=2, lw=1, **style)
 
 
 def colour_key(figure: Figure, colours: Mapping[str, str]) -> None:
