@@ -73,6 +73,7 @@ def test_lengths_follow_the_exact_law(fits, n, size):
     assert fits(lengths, zeck.stored_law(n, "uniform")) and abs(lag_one(lengths)) < 0.07
 
 
+@pytest.mark.slow
 def test_lengths_have_the_exact_moments_at_500():
     exact, size = zeck.table("moments").set_index(["n", "measure"]).loc[500, "uniform"], 4000
     lengths = mcmc.sample_lengths(500, size, 1)
