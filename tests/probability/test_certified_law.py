@@ -74,18 +74,29 @@ def test_quantiles_stop_at_the_error(law, truth):
 
 
 @pytest.mark.parametrize("z", [1, 2, 3, 5, 7, 10, 20, 50, 1000])
-def test_every_lead_that_mod_shows_is_real(law, truth, z):
-    given, true = np.array([*law.mod(z), 1 / z]), np.array([*truth.mod(z), 1 / z])
-    leads, true_leads = (np.subtract.outer(shares, shares) for shares in (given[given > 0], true[given > 0]))
-    assert (leads[leads > 0] > law.error).all() and (true_leads[leads > 0] > 0).all()
-    assert not (abs(given - true) > 3 * law.error).any()
+def test_each_share_is_within_the_error_and_on_the_right_side_of_fair(law, truth, z):
+    given, true = np.array(law.mod(z)), np.array(truth.mod(z))
+    assert (np.isnan(given) | (abs(given - true) <= law.error)).all() and (
+        true[np.isnan(given)] < 2 * law.error
+    ).all()
+    assert (true[given > 1 / z] > 1 / z).all() and (true[given < 1 / z] < 1 / z).all()
     assert ((given == 0) == (true == 0)).all()
 
 
 def test_mod_shows_the_ties_and_the_leads_that_it_can(law):
     assert law.mod(2) == (0.5, 0.5)
-    assert CertifiedLaw(0, [0.51, 0.49], error=0.009, bounds=(0, 5), sharp=True).mod(2) == (0.51, 0.49)
-    assert CertifiedLaw(0, [0.51, 0.49], error=0.011, bounds=(0, 5), sharp=True).mod(2) == (0.5, 0.5)
+    assert CertifiedLaw(0, [0.51, 0.49], error=0.019, bounds=(0, 5), sharp=True).mod(2) == (0.51, 0.49)
+    assert CertifiedLaw(0, [0.51, 0.49], error=0.02, bounds=(0, 5), sharp=True).mod(2) == (0.5, 0.5)
+    stored, finer = zeck.stored_law(450, tolerance=1e-9), zeck.length_law(450, tolerance=1e-12)
+    assert stored.mod(10) == pytest.approx(finer.mod(10), abs=stored.error)
+
+
+def test_scipy_takes_expectations_over_the_games_kept(law):
+    frozen = law.to_scipy()
+    assert (frozen.expect(), frozen.moment(5)) == pytest.approx(
+        [law.probabilities @ law.lengths**k for k in (1, 5)]
+    )
+    assert frozen.entropy() == pytest.approx(-law.probabilities @ np.log(law.probabilities))
 
 
 def test_fit_test_allows_every_possible_length(law, truth):

@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -158,6 +159,8 @@ def test_numpy_weights_do_not_overflow():
         np.array([2**62, 2**62, 2**61]),
         [np.int64(2**62), np.int64(2**62), 2**61],
         iter([2, 2.0, 1]),
+        {3: 2, 4: 2, 5: 1}.values(),
+        pd.Series([2, 2, 1], [70, 71, 72]),
     ):
         law = Law.from_weights(0, weights, exact=True)
         assert (law.pmf(2), law.var()) == (Fraction(1, 5), Fraction(14, 25))
@@ -183,6 +186,11 @@ def test_a_law_cannot_be_changed_through_what_it_was_given_or_gives():
         (lambda: Law.from_sample(Counter([3, 3])), "Counter has no order"),
         (lambda: Law.from_sample([0, 10**15]), "GiB"),
         (lambda: Law.from_weights(3, Counter({3: 1, 4: 9})), "Counter has no order"),
+        (lambda: Law.from_weights(3, pd.Series([4, 4, 3]).value_counts()), "reindex"),
+        (lambda: Law.from_weights(3, pd.Series({3: 1, 5: 1})), "reindex"),
+        (lambda: Law(2, pd.Series([0.5, 0.5], pd.Index([3, 4], name="length"))), "reindex"),
+        (lambda: Law.from_weights(3, np.ma.array([1, 5, 1], mask=[0, 1, 0])), "masked"),
+        (lambda: Law.from_sample(pd.DataFrame({"n": [9], "length": [8]})), "choose one of n, length"),
         (lambda: Law.from_weights(3, [-1, -2]), "non-negative"),
         (lambda: Law.from_weights(3, [0, 0]), "not all zero"),
         (lambda: Law.from_weights(3, [1, math.inf]), "finite"),
@@ -197,3 +205,22 @@ def test_a_law_cannot_be_changed_through_what_it_was_given_or_gives():
 def test_what_could_be_misread_is_named(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_float_on_a_step_has_reached_it(exact):
+    tenths = Law.from_weights(0, [1] * 10, exact=exact)
+    assert tenths.ppf([0.1, 0.2, 0.4, 0.9]).tolist() == [0, 1, 3, 8] and tenths.to_scipy().isf(0.3) == 6
+    frozen = pickle.loads(pickle.dumps(zeck.length_law(12, exact=exact).to_scipy()))
+    assert frozen.ppf(frozen.cdf(range(9, 18))).tolist() == list(range(9, 18))
+
+
+def test_scipy_gets_the_logarithms_of_far_tails():
+    frozen = Law.from_weights(5, [1, 3, 10**500, 2, 5]).to_scipy()
+    assert [*frozen.logcdf([5, 6.5]), *frozen.logsf([7, 8])] == pytest.approx(
+        np.log([1, 4, 7, 5]) - 500 * math.log(10)
+    )
+
+
+def test_probabilities_in_single_precision_make_a_law():
+    assert Law(0, np.array([0.1, 0.2, 0.7], np.float32)).mean() == pytest.approx(1.6)

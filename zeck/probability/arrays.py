@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
@@ -23,9 +23,13 @@ def numbers(values: Any, name: str) -> NDArray[Any]:
             f"a {type(values).__name__} has no order, so give a list; for counts by length, that is "
             "[counts[k] for k in range(shortest, longest + 1)] as weights, or list(counts.elements()) as a sample"
         )
-    if isinstance(values, Iterator | range):
+    if np.ma.is_masked(values):
+        raise TypeError(f"{name} cannot be masked; use the array's filled() or compressed()")
+    if isinstance(values, Iterable) and not (
+        isinstance(values, str | bytes | list | tuple) or hasattr(values, "shape")
+    ):
         values = listed(values, "numbers", _LONGEST_LIST)
-    array = values.compressed() if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
+    array = np.asarray(values)
     if array.dtype == object:
         sound = all(isinstance(x, Real | Decimal) and x == x for x in array.flat)
     else:
@@ -35,18 +39,38 @@ def numbers(values: Any, name: str) -> NDArray[Any]:
     return array
 
 
-def fractions(values: Any, name: str) -> list[Fraction]:
-    """A row of finite numbers, exactly, and with no NumPy integer left in them to overflow."""
-    # NumPy would round a list that mixes large integers with floats.
-    array = numbers(np.array(values, object) if isinstance(values, list | tuple) else values, name)
-    row = [x.item() if isinstance(x, np.generic) else x for x in array.ravel().tolist()]
-    if array.ndim != 1 or any(x in (math.inf, -math.inf) for x in row):
-        raise ValueError(f"{name} for each length must be finite, in one row, unlike {reprlib.repr(values)}")
-    return [Fraction(*map(int, x.as_integer_ratio())) for x in row]
+def row(values: Any, name: str, shortest: int) -> NDArray[Any]:
+    """One number for each length from ``shortest`` on."""
+    if hasattr(values, "reindex") and values.ndim == 1 and len(index := values.index):
+        names_lengths = index.name is not None and index[0] != shortest
+        if index.dtype.kind in "iuf" and (names_lengths or (np.diff(index) != 1).any()):
+            raise ValueError(
+                f"the index of this Series does not run {shortest}, {shortest + 1}, ...; if it holds the lengths, use "
+                "reindex(range(shortest, longest + 1), fill_value=0), and otherwise to_numpy()"
+            )
+    if (array := numbers(values, name)).ndim != 1:
+        raise ValueError(f"{name} for each length must come in one row, unlike {reprlib.repr(values)}")
+    # NumPy rounds a list that mixes large integers with floats.
+    mixed = (
+        isinstance(values, list | tuple) and array.dtype.kind == "f" and abs(array).max(initial=0) >= 2**53
+    )
+    return np.array(values, object) if mixed else array
+
+
+def fractions(values: NDArray[Any]) -> list[Fraction]:
+    """Finite numbers, exactly, and with no NumPy integer left in them to overflow."""
+    plain = [x.item() if isinstance(x, np.generic) else x for x in values.tolist()]
+    if any(x in (math.inf, -math.inf) for x in plain):
+        raise ValueError("weights and probabilities must be finite")
+    return [Fraction(*map(int, x.as_integer_ratio())) for x in plain]
 
 
 def whole_sample(lengths: Any) -> NDArray[np.int64]:
     """A sample of lengths as a flat array."""
+    if len(columns := getattr(lengths, "columns", ())) > 1:
+        raise ValueError(
+            f"a sample is one column of lengths, so choose one of {', '.join(map(str, columns))}"
+        )
     sample = numbers(lengths, "a length").ravel()
     if not sample.size:
         raise ValueError("the sample is empty")

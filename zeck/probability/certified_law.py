@@ -17,15 +17,15 @@ class CertifiedLaw(Law):
 
     **What it cannot know is NaN**: a ``pmf``, ``logpmf``, ``cdf``, ``sf`` or share of ``mod`` that might be
     positive but is no larger than ``error``, and a ``ppf`` that far out in either tail. ``to_series`` and
-    ``to_scipy`` follow suit. ``mod`` shows only the leads that are larger than ``error``.
+    ``to_scipy`` follow suit. ``mod`` gives a share as exactly 1/z unless it certainly is not.
 
     ``lengths`` and ``probabilities`` hold just the lengths that were kept, from ``first`` on. They are finite
     and sum to 1, and the moments and ``rvs`` come from them. No game is outside ``bounds``, and ``sharp``
     says that games reach both.
 
-    >>> law = CertifiedLaw(10, [0.0001, 0.4999, 0.5], error=0.001, bounds=(8, 20), sharp=True)
-    >>> law.support(), law.pmf([7, 8, 10, 12]).tolist()
-    ((8, 20), [0.0, nan, nan, 0.5])
+    >>> law = zeck.length_law(100, tolerance=1e-6)
+    >>> law.support(), law.sf([120, 170, 223]).round(4).tolist()
+    ((97, 223), [0.266, nan, 0.0])
     """
 
     def __init__(
@@ -84,9 +84,10 @@ class CertifiedLaw(Law):
         return self.bounds
 
     def _level_ties(self, shares: list[float]) -> list[float]:
-        # A long chain of near ties can join shares that are far apart, and no one value stands for them.
-        (low, high), levelled = self.bounds, np.array(super()._level_ties(shares))
-        levelled[abs(levelled - shares) > 2 * (self.error + self._rounding)] = math.nan
+        # A true share is at least the part that was kept, and at most that and the error. Any value between
+        # is within the error of it, so a share that may be the fair one is given as the fair one.
+        (low, high), fair, kept = self.bounds, 1 / len(shares), (1 - self.error) * np.array(shares)
+        levelled = np.where((kept <= fair) & (fair <= kept + self.error), fair, super()._level_ties(shares))
         possible = (np.arange(len(shares)) - low) % len(shares) <= high - low
         return np.where(possible, self._known(levelled, True), 0.0).tolist()
 

@@ -15,7 +15,7 @@ from zeck.support.interrupts import uninterrupted
 from zeck.support.memory import require_memory
 from zeck.support.seeds import Seed, root_seed, stream
 
-from .arrays import fractions, numbers, whole_sample
+from .arrays import fractions, numbers, row, whole_sample
 from .moments import Moments
 
 if TYPE_CHECKING:
@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 #: Below this a float has lost digits or is about to, and only its logarithm can be trusted.
 SMALLEST = 1e-290
 _ROUNDING = 1e-13  # the relative error of a short law's probabilities; a long one's grows with its width
+_SLACK, _SINGLE_SLACK = (
+    1e-9,
+    1e-6,
+)  # how far from 1 given probabilities may sum, in double and single precision
 _BYTES_PER_LENGTH = 64
 
 
@@ -52,11 +56,12 @@ class Law:
         logs: ArrayLike | Callable[[NDArray[np.intp]], ArrayLike] | None = None,
     ) -> None:
         self._shortest = bounded(shortest, "shortest", -(2**53), 2**53)
-        values = numbers(probabilities, "a probability")
+        values = row(probabilities, "a probability", self._shortest)
         #: Whether the probabilities are Fractions.
         self.exact = values.dtype == object and not any(isinstance(p, float) for p in values.flat)
-        self._values = np.array(fractions(values, "a probability")) if self.exact else values.astype(float)
-        if values.ndim != 1 or not abs(self._values.sum() - 1) <= 1e-9 * (not self.exact) or values.min() < 0:
+        self._values = np.array(fractions(values)) if self.exact else values.astype(float)
+        slack = 0 if self.exact else _SINGLE_SLACK if values.dtype == np.float32 else _SLACK
+        if not abs(self._values.sum() - 1) <= slack or values.min() < 0:
             raise ValueError("probabilities must be non-negative and sum to 1; Law.from_weights scales them")
         #: ``"random"`` or ``"uniform"``, where the law comes from one of them.
         self.measure = measure
@@ -75,7 +80,7 @@ class Law:
         cls, shortest: int, weights: Iterable[Any], measure: str | None = None, exact: bool = False
     ) -> "Law":
         """The law proportional to the weights of ``shortest``, ``shortest + 1``, ..., however large they are."""
-        whole = fractions(weights, "a weight")
+        whole = fractions(row(weights, "a weight", shortest))
         if min(whole, default=0) < 0 or not (total := sum(whole)):
             raise ValueError("weights must be non-negative, and not all zero")
         shares = [weight / total for weight in whole]
@@ -135,9 +140,12 @@ class Law:
         chances = numbers(q, "q")
         if ((chances < 0) | (chances > 1)).any():
             raise ValueError(f"q must be a probability from 0 to 1, not {q!r}")
-        below, above = self._tails
-        # A step that falls short of q only by rounding has reached it.
-        places = (below + self._rounding * np.minimum(below, above)).searchsorted(chances)
+        steps, above = self._tails
+        if chances.dtype != object or not self.exact:
+            # A step that falls short of a float only by rounding has reached it.
+            steps, above = steps.astype(float), above.astype(float)
+            steps = steps + (self._rounding or _ROUNDING) * np.minimum(steps, above)
+        places = steps.searchsorted(chances)
         return plain(self._shortest - 1 + np.where(chances == 1, len(self._values), places))
 
     def median(self) -> int:
@@ -215,9 +223,9 @@ class Law:
     def to_scipy(self) -> Any:
         """The law as a frozen ``scipy.stats`` distribution, with its tails intact."""
         with uninterrupted():
-            from .scipy_law import frozen
+            from .scipy_law import Length
 
-        return frozen(self, *self._bounds)
+        return Length(self, *self._bounds)()
 
     def to_series(self) -> "pd.Series":
         """The probabilities as a pandas Series indexed by length."""
@@ -256,8 +264,7 @@ class Law:
         """Make equal the shares that cannot be told apart, from each other or from the fair share."""
         fair = 1 / len(shares)
         ranked = np.unique([*shares, fair])
-        # What was left out could all belong to the share that is behind.
-        doubt = 2 * self._rounding * ranked[1:] + self.error / (1 - self.error)
+        doubt = 2 * self._rounding * ranked[1:]
         groups = np.split(ranked, np.flatnonzero(np.diff(ranked) > doubt) + 1)
         levelled = {
             share: fair if fair in group else float(group.mean()) for group in groups for share in group

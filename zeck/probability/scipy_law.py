@@ -4,42 +4,74 @@ from dataclasses import astuple
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 if TYPE_CHECKING:
     from .law import Law
 
+_ROUNDING = 1e-13
 
-def frozen(law: "Law", low: int, high: int) -> Any:
-    """The frozen distribution on ``low``..``high`` that asks ``law`` for every answer."""
 
-    class Length(stats.rv_discrete):
-        def _pmf(self, k: Any) -> Any:
-            return np.asarray(law.pmf(k), float)
+class Length(stats.rv_discrete):
+    """The distribution on ``low``..``high`` that asks ``law`` for every answer."""
 
-        def _logpmf(self, k: Any) -> Any:
-            return law.logpmf(k)
+    def __new__(cls, *_arguments: Any, **_options: Any) -> "Length":
+        return super().__new__(cls)
 
-        def _cdf(self, k: Any) -> Any:
-            return np.asarray(law.cdf(k), float)
+    def __init__(self, law: "Law", low: int, high: int) -> None:
+        self.law = law
+        super().__init__(low, high, name="length")
 
-        def _sf(self, k: Any) -> Any:
-            return np.asarray(law.sf(k), float)
+    def _updated_ctor_param(self) -> dict[str, Any]:
+        """SciPy asks this of a subclass with a constructor of its own, to freeze it."""
+        return {"law": self.law, "low": self.a, "high": self.b}
 
-        def _ppf(self, q: Any) -> Any:
-            return law.ppf(q)
+    def _pmf(self, k: Any) -> Any:
+        return np.asarray(self.law.pmf(k), float)
 
-        def _isf(self, q: Any) -> Any:
-            # A tail that is unknown is smaller than every q that has an answer.
-            tails = np.nan_to_num(self._sf(law.lengths))
-            known = np.minimum(q, 1 - q) > law.error
-            return np.where(known, law.lengths[(-tails).searchsorted(-q)], np.nan)
+    def _logpmf(self, k: Any) -> Any:
+        return self.law.logpmf(k)
 
-        def _rvs(self, size: Any = None, random_state: Any = None) -> Any:
-            draws = random_state.uniform(size=size)
-            return law.lengths[law.probabilities.astype(float).cumsum()[:-1].searchsorted(draws)]
+    def _cdf(self, k: Any) -> Any:
+        return np.asarray(self.law.cdf(k), float)
 
-        def _stats(self) -> tuple[float, ...]:
-            return astuple(law.moments())
+    def _sf(self, k: Any) -> Any:
+        return np.asarray(self.law.sf(k), float)
 
-    return Length(low, high, name="length")()
+    def _logcdf(self, k: Any) -> Any:
+        if self.law.error:
+            return np.log(self._cdf(k))
+        return np.logaddexp.accumulate(self._logpmf(self.law.lengths))[(k - self.a).astype(int)]
+
+    def _logsf(self, k: Any) -> Any:
+        if self.law.error:
+            return np.log(self._sf(k))
+        return np.logaddexp.accumulate(self._logpmf(self.law.lengths[::-1]))[::-1][
+            (k - self.a).astype(int) + 1
+        ]
+
+    def _ppf(self, q: Any) -> Any:
+        return self.law.ppf(q)
+
+    def _isf(self, q: Any) -> Any:
+        # A tail that is unknown is smaller than every q that has an answer.
+        tails, nearer = np.nan_to_num(self._sf(self.law.lengths)), np.minimum(q, 1 - q)
+        lengths = self.law.lengths[(-tails).searchsorted(-q - _ROUNDING * nearer)]
+        return np.where(nearer > self.law.error, lengths, np.nan)
+
+    def _rvs(self, size: Any = None, random_state: Any = None) -> Any:
+        return self.law.rvs(size, random_state)
+
+    def _stats(self) -> tuple[float, ...]:
+        return astuple(self.law.moments())
+
+    def _munp(self, n: int) -> Any:
+        return self.expect(lambda k: k.astype(float) ** n)
+
+    def _entropy(self) -> Any:
+        return special.entr(self.law.probabilities.astype(float)).sum()
+
+    def expect(self, func: Any = None, args: Any = (), loc: float = 0, *limits: Any, **options: Any) -> Any:
+        """A sum over every length. SciPy's own stops where the terms look small, or after a thousand."""
+        kept = stats.rv_discrete(values=(self.law.lengths, self.law.probabilities.astype(float)))
+        return kept.expect(func, args, loc, *limits, **options)
