@@ -1,4 +1,4 @@
-"""Time, peak memory and lag-1 autocorrelation of uniform games by the Markov chain. Takes four minutes."""
+"""Time, peak memory and lag-1 autocorrelation of uniform games by the Markov chain. Takes five minutes."""
 
 import resource
 import time

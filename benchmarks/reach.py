@@ -12,6 +12,8 @@ JOBS = [
     "zeck.length_law(100, exact=True)",
     "zeck.length_moments(500, 'random')",
     "zeck.length_moments(500, 'uniform')",
+    "zeck.residue_excess(300, 3, 'random')",
+    "zeck.residue_excess(299, 2, 'uniform')",
     "zeck.count_games(300)",
     "zeck.count_shortest_games(300)",
     "zeck.winner(129)",

@@ -156,3 +156,17 @@ def test_a_markov_chain_draws_legal_games_of_the_main_game_only():
             zeck.sample_lengths(other, 2, "uniform", method="mcmc")
     with pytest.raises(ValueError, match="both be exact"):
         zeck.length_law(9, exact=True, tolerance=0.1)
+
+
+def test_a_position_too_large_for_any_engine_is_refused_without_a_long_search(monkeypatch):
+    monkeypatch.setattr(engine, "solve", pytest.fail)
+    for question in (zeck.length_law, zeck.shortest_length, zeck.winner):
+        with pytest.raises(ValueError, match="the limit is N = 800") as refusal:
+            question(Position([998, 1]))
+        assert "mcmc" not in str(refusal.value)
+    with pytest.raises(ValueError, match="at most 1,000,000,000,000"):
+        zeck.sample_lengths(Position([10**13, 1]), 1)
+
+
+def test_a_tolerance_takes_nothing_away_from_a_small_game():
+    assert zeck.length_law(Position([3, *[0] * 30, 1]), tolerance=1e-9).support() == (2, 2)

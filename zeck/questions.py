@@ -185,7 +185,8 @@ def residue_excess(game: AnyGame, z: int, measure: str = "random") -> tuple[floa
     """
     z = bounded(z, "Z", 1, 10**6, "length_law gives the chance of each length")
     engine, rules = _ask(game)
-    return tuple(map(_keeping_its_digits, engine.residue_excess(rules, z, measure_name(measure))))
+    excess = engine.residue_excess(rules, z, measure_name(measure))
+    return tuple(_keeping_its_digits(excess[r]) if r in excess else -1 / z for r in range(z))
 
 
 def _keeping_its_digits(excess: Fraction) -> float:

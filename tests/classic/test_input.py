@@ -167,8 +167,8 @@ def test_a_hopeless_exact_job_gives_its_size_and_the_method_for_its_measure(n):
     for job, advice in (
         (partial(zeck.sample_lengths, size=1, measure="uniform"), "mcmc"),
         (partial(zeck.sample_game, measure="uniform"), "mcmc"),
-        (zeck.count_games, "smaller N"),
-        (zeck.winner, "smaller N"),
+        (zeck.count_games, "smaller game"),
+        (zeck.winner, "smaller game"),
         (ordered.winner, "ordered.sample_lengths"),
     ):
         with pytest.raises(ValueError, match=rf"\d positions.*{advice}"):
@@ -212,6 +212,7 @@ def test_fibonacci_numbers_far_out():
         (lambda: zeck.level({1: 3}), "in order"),
         (lambda: Position(range(10**12)), "more than 1,000,000 heights"),
         (lambda: Game(4, {"C1", "C2"}), "in order"),
+        (lambda: Move.parse("C1").apply([1]), "C1 is illegal"),
         (lambda: zeck.combines_to([1, 1]), "must be a zeck.Position"),
         (lambda: zeck.fib(10**9), "at most 10,000,000"),
         (lambda: zeck.catalan(10**9), "at most 1,000,000"),

@@ -23,11 +23,20 @@ from .rules import Move, Position
 
 _LARGEST_FRACTION_N = 120
 _ALWAYS_QUICK_N, _FEW_POSITIONS = 100, 2000
+_TOO_MANY_PIECES = 160  # so many ones have over a million positions
 
 
 def zeckendorf_game(start: int | Position) -> Ruleset[Position]:
     """The game on N, or from any position, as a ruleset."""
     return Ruleset(start if isinstance(start, Position) else Position.start(start), ZeckendorfEngine())
+
+
+def _has_few_positions(rules: Ruleset) -> bool:
+    try:
+        explore(rules, _FEW_POSITIONS)
+    except TooManyPositionsError:
+        return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -39,13 +48,13 @@ class ZeckendorfEngine(Engine):
 
     def suits(self, rules: Ruleset) -> bool:
         """A pass visits positions that a late start cannot reach, so the plain solver takes those with few."""
-        if rules.start.is_start or rules.start.n <= _ALWAYS_QUICK_N:
+        start = rules.start
+        if start.is_start or start.n <= _ALWAYS_QUICK_N:
             return True
-        try:
-            explore(rules, _FEW_POSITIONS)
-        except TooManyPositionsError:
-            return rules.start.n <= LARGEST_N
-        return False
+        # Past a pass's limit the plain solver has a try, unless it would only find out slowly that it cannot.
+        return not _has_few_positions(rules) and (
+            start.n <= LARGEST_N or sum(start.heights) >= _TOO_MANY_PIECES
+        )
 
     def grundy(self, rules: Ruleset) -> int:
         return perfect.values_around(rules.start)[rules.start]
@@ -87,12 +96,16 @@ class ZeckendorfEngine(Engine):
         return passes.length_moments(rules.start, measure)
 
     def certified_law(self, rules: Ruleset, tolerance: float) -> Law:
+        if not rules.start.is_start and _has_few_positions(rules):
+            return Engine().certified_law(rules, tolerance)
         return certified.length_law(rules.start, tolerance)
 
     def certified_moments(self, rules: Ruleset, tolerance: float) -> Moments:
+        if not rules.start.is_start and _has_few_positions(rules):
+            return Engine().certified_moments(rules, tolerance)
         return certified.length_moments(rules.start, tolerance)
 
-    def residue_excess(self, rules: Ruleset, z: int, measure: str) -> list[Fraction]:
+    def residue_excess(self, rules: Ruleset, z: int, measure: str) -> dict[int, Fraction]:
         return residues.residue_excess(rules.start, z, measure)
 
     def sampler(self, rules: Ruleset, measure: str, max_moves: int) -> Sampler:
@@ -118,7 +131,8 @@ class ZeckendorfEngine(Engine):
         return super().mcmc_games(rules, size, rng)
 
     def _is_too_wide(self, start: Position) -> bool:
-        return not start.is_start and start.n > sampling.LARGEST_N
+        """Whether the pieces are few enough for plain Python, and too large for the sampler's bins."""
+        return start.n > sampling.LARGEST_N and sum(start.heights) <= LARGEST_N
 
     def _support(self, start: Position) -> tuple[int, int]:
-        return passes.length_law(start, "uniform").support()
+        return passes.extreme_lengths(start)

@@ -30,7 +30,15 @@ def count_games(start: Position, with_splits: bool = True) -> int:
 
 def length_law(start: Position, measure: str) -> Law:
     """The law of the length, in floats."""
-    backward = BackwardPass(start, "the length law", measure)
+    return _law(BackwardPass(start, "the length law", measure), measure)
+
+
+def extreme_lengths(start: Position) -> tuple[int, int]:
+    """The lengths of a shortest and a longest game."""
+    return _law(BackwardPass(start, "finding the extreme lengths"), "uniform").support()
+
+
+def _law(backward: BackwardPass, measure: str) -> Law:
     # Tilting by powers of two rounds nothing, and keeps both tails and the counts within a float's range.
     per_combine, per_split = (1, 4) if measure == "random" else (1 / 4, 1 / 4)
     weights = np.array([per_split if move.is_split else per_combine for move in backward.moves], float)

@@ -14,11 +14,11 @@ _DIGITS = 13
 _NORMAL_BITS, _MOST_BITS = 6.4, 1.4
 
 
-def residue_excess(start: Position, z: int, measure: str) -> list[Fraction]:
-    """P(length ≡ r) − 1/z for each r. The precision doubles until a bound on the rounding proves every digit."""
+def residue_excess(start: Position, z: int, measure: str) -> dict[int, Fraction]:
+    """P(length ≡ r) − 1/z for each r that can occur. Precision doubles until a bound on the rounding proves it."""
     backward = BackwardPass(start, f"the length modulo {z}", measure)
     if z == 1 or (z == 2 and measure == "uniform" and start.is_start and start.n >= 4 and start.n % 2 == 0):
-        return [Fraction(0)] * z  # the exact tie of Chapter 4
+        return dict.fromkeys(range(z), Fraction(0))  # the exact tie of Chapter 4
     moves, longest = len(backward.moves), int(backward.moves_left()[backward.pieces])
     ring = min(z, longest - backward.combines + 1)  # a larger modulus would only add zeros
     average = measure == "random"
@@ -28,9 +28,10 @@ def residue_excess(start: Position, z: int, measure: str) -> list[Fraction]:
     while True:
         *cells, shed = backward.start_row(fill_residues, np.int64, ring * limbs + 1, ring, average)
         weights = [sum(limb << LIMB_BITS * i for i, limb in enumerate(cells[r::ring])) for r in range(ring)]
-        total, excess = sum(weights), [Fraction(-1, z)] * z
-        for splits, weight in enumerate(weights):
-            excess[(backward.combines + splits) % z] += Fraction(weight, total)
+        total = sum(weights)
+        excess = {
+            (backward.combines + s) % z: Fraction(w, total) - Fraction(1, z) for s, w in enumerate(weights)
+        }
 
         if average:
             # Rounding only loses weight, so what is missing bounds it. A true gap is a multiple of ``grain``.
@@ -40,6 +41,6 @@ def residue_excess(start: Position, z: int, measure: str) -> list[Fraction]:
             # Each move loses at most a unit for each child and residue, from a row that reaches its top limb.
             error = Fraction(longest * (moves + 1) * ring * bool(shed), 2 ** (LIMB_BITS * (limbs - 1)))
             grain = Fraction(0)
-        if all(abs(gap) >= error * 10**_DIGITS or abs(gap) + error < grain for gap in set(excess)):
-            return [gap if abs(gap) > error else Fraction(0) for gap in excess]
+        if all(abs(gap) >= error * 10**_DIGITS or abs(gap) + error < grain for gap in excess.values()):
+            return {r: gap if abs(gap) > error else Fraction(0) for r, gap in excess.items()}
         limbs *= 2

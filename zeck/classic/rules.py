@@ -67,7 +67,12 @@ class Move:
         return high <= len(heights) and heights[low - 1] > 0 and heights[high - 1] > (low == high)
 
     def apply(self, heights: list[int]) -> None:
-        """Change a list of heights in place. The move must be legal."""
+        """Change a list of heights in place."""
+        if not self.is_legal(heights):
+            raise ValueError(f"{self} is illegal on the heights {heights}")
+        self._change(heights)
+
+    def _change(self, heights: list[int]) -> None:
         if self.k == len(heights):
             heights.append(0)
         for k in self.takes:
@@ -170,7 +175,7 @@ class Position:
 
     def _after(self, move: Move) -> "Position":
         heights = list(self.heights)
-        move.apply(heights)
+        move._change(heights)
         # A legal move leaves valid heights, and checking them again would triple the solver's time.
         position = object.__new__(Position)
         object.__setattr__(position, "heights", tuple(heights))

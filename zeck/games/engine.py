@@ -72,8 +72,12 @@ class Engine:
     def certified_moments(self, rules: Ruleset, tolerance: float) -> Moments:
         return self.length_moments(rules, "random")
 
-    def residue_excess(self, rules: Ruleset, z: int, measure: str) -> list[Fraction]:
-        return [share - Fraction(1, z) for share in self.length_law(rules, measure, exact=True).mod(z)]
+    def residue_excess(self, rules: Ruleset, z: int, measure: str) -> dict[int, Fraction]:
+        """P(length ≡ r) − 1/z, for at least the r that occur."""
+        law, excess = self.length_law(rules, measure, exact=True), dict[int, Fraction]()
+        for length, chance in zip(law.lengths.tolist(), law.probabilities, strict=True):
+            excess[length % z] = excess.get(length % z, Fraction(-1, z)) + chance
+        return excess
 
     def sampler(self, rules: Ruleset, measure: str, max_moves: int) -> Sampler:
         """How to draw lengths. A user's ``moves`` is never called from two threads at once."""

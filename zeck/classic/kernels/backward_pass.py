@@ -26,7 +26,7 @@ INSTEAD = {
     "or use sample_lengths",
     "uniform": "for the uniform measure, give sample_lengths or sample_games method='mcmc' "
     "(zeck sample --measure uniform --method mcmc)",
-    None: "no estimate can stand in for this, so use a smaller N; zeck.table('counts') has the largest results",
+    None: "no estimate can stand in for this, so use a smaller game; zeck.table('counts') has the largest results",
 }
 _ROW_OVERHEAD = 8  # finding a row's children costs about as much as this many entries
 _WORTH_A_THREAD = 60_000  # in row entries; about a third of a millisecond
@@ -36,7 +36,8 @@ class BackwardPass:
     """One pass over the positions with no more pieces than ``start``. ``job`` names it in bars and errors."""
 
     def __init__(self, start: Position, job: str, measure: str | None = None) -> None:
-        self.start, self.n, self.job, self._instead = start, start.n, job, INSTEAD[measure]
+        self.start, self.n, self.job = start, start.n, job
+        self._instead = INSTEAD[measure if start.is_start or measure == "random" else None]
         refuse_past_limit(job, "N", self.n, LARGEST_N, count_partitions, self._instead)
         self.moves, self.pieces = moves_of(self.n), sum(start.heights)
         self.sizes = layer_sizes(self.n) * (np.arange(self.n + 1) <= self.pieces)
