@@ -60,3 +60,9 @@ def test_several_controls_get_a_coarser_grid():
     grid = list(controls.grid({"N": 30, "length": 40, "kind": "b"}, 20))
     assert 40 < len(grid) < 80 and all(setting["length"] in lengths(setting["N"]) for setting in grid)
     assert {(30, 40, "b"), (1, 0, "a"), (200, 475, "b")} <= {tuple(setting.values()) for setting in grid}
+
+
+def test_stops_are_round_numbers_or_those_listed():
+    controls = Controls({"N": range(1, 201)})
+    assert {10, 50, 100, 150} <= {setting["N"] for setting in controls.grid({"N": 7}, 20)}
+    assert [setting["N"] for setting in controls.grid({"N": 7}, [18, 500])] == [1, 7, 18, 200]

@@ -12,14 +12,14 @@ from .engine import ruleset
 from .figures import move_colour
 from .rules import Row, first_row, moves
 
-_SIZES = range(2, 11)
+_SIZES = range(2, 9)
 
 
 def _columns(row: Row) -> list[Column]:
     at = {move.place: [move] for move in moves(row)}
 
     def picture(place: int, term: int) -> str:
-        label = f'<text x="{WIDTH // 2}" y="74" opacity="0.7">{place}</text>'
+        label = f'<text x="{WIDTH // 2}" y="76" font-size="14" opacity="0.7">{place}</text>'
         return svg(
             WIDTH,
             80,

@@ -19,7 +19,7 @@ from zeck.questions import AnyGame, as_ruleset
 from zeck.support.checks import function
 from zeck.support.seeds import Seed
 
-from .live import LiveWidget, TooLargeForTheSiteError, pictures_in_a_row, write_script
+from .live import LiveWidget, TooLargeForTheSiteError, as_script, pictures_in_a_row
 
 # A picture, as HTML, and the moves whose buttons stand under it. Those not legal now are greyed out.
 Column = tuple[str, Sequence[Any]]
@@ -194,7 +194,9 @@ class Board(LiveWidget, Generic[P]):
         for name, start in self._starts.items():
             with suppress(TooManyPositionsError):
                 solution = solve(replace(self._match.rules, start=start), _MOST_EXPORTED)
-                write_script(folder / f"{len(exported)}.js", self._graph(solution))
+                (folder / f"{len(exported)}.js").write_text(
+                    as_script(self._graph(solution)), encoding="utf-8"
+                )
                 exported.append(name)
         if (seating := self._seating(exported))["start"] not in exported:
             raise TooLargeForTheSiteError(

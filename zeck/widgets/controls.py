@@ -51,8 +51,15 @@ class Controls:
                 raise ValueError(f"{name} must be one of {', '.join(map(str, options))}, not {value!r}")
         return setting
 
-    def grid(self, first: Setting, stops: int) -> Iterator[Setting]:
+    def grid(self, first: Setting, stops: int | Iterable[Any]) -> Iterator[Setting]:
         """The settings to draw for the site. Each control keeps both its ends and its first value."""
+        if isinstance(stops, Iterable):
+            name, *others = first
+            if others:
+                raise ValueError("only a lone control may list its stops")
+            options = self.options(name, first)
+            chosen = {options[0], options[-1], first[name], *listed(stops, "stops")}
+            return ({name: option} for option in options if option in chosen)
         offered = {name: self.options(name, first) for name in first}
         counts = {name: min(len(o), 2) if is_numeric(o) else len(o) for name, o in offered.items()}
         budget = max(stops, _FRAMES) if len(first) > 1 else stops
@@ -82,6 +89,13 @@ def _spread(options: list[Any], count: int, first: Any) -> list[Any]:
     if spare <= count // 4:
         return options
     places = [i + round(spare * (i / (count - 1)) ** _CROWDING) for i in range(count)]
+    for i in range(1, count - 1):
+        near = range((places[i - 1] + places[i]) // 2 + 1, (places[i] + places[i + 1] + 1) // 2)
+        places[i] = min(near, key=lambda place: (-_roundness(options[place]), abs(place - places[i])))
     if first in options and (place := options.index(first)) not in places:
         places[min(range(1, count - 1), key=lambda i: abs(places[i] - place))] = place
     return [options[place] for place in sorted(places)]
+
+
+def _roundness(number: float) -> int:
+    return sum(number % step == 0 for step in (5, 10, 50, 100, 500, 1000))

@@ -98,8 +98,6 @@ def pictures_in_a_row(pictures: list[str], text: str) -> dict[str, Any]:
     return {"text/html": f'<div style="display:flex;flex-wrap:wrap;gap:6px">{row}</div>', "text/plain": text}
 
 
-def write_script(path: Path, data: Any) -> None:
-    """Write data as a script, which is all that a page opened from disk may load."""
-    path.write_text(
-        f"document.currentScript.data = {json.dumps(data, separators=(',', ':'))};", encoding="utf-8"
-    )
+def as_script(data: Any) -> str:
+    """Data as a script, which is all that a page opened from disk may load."""
+    return f"document.currentScript.data = {json.dumps(data, separators=(',', ':'))};"

@@ -1,7 +1,7 @@
 """A figure that redraws when its controls move."""
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,10 @@ class SliderFigure(LiveWidget):
     """Controls above one picture. Each is ``name: (choices, first value)``; numbers get a slider, and words buttons."""
 
     def __init__(
-        self, draw: Callable[..., Figure], controls: Mapping[str, tuple[Choices, Any]], stops: int = STOPS
+        self,
+        draw: Callable[..., Figure],
+        controls: Mapping[str, tuple[Choices, Any]],
+        stops: int | Iterable[Any] = STOPS,
     ) -> None:
         super().__init__("slider")
         if not controls or not all(isinstance(pair, tuple) and len(pair) == 2 for pair in controls.values()):

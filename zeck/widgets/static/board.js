@@ -71,7 +71,7 @@ function boardView(root, act, canLoad) {
 
   /** @param {MoveButton} move @param {BoardState} state */
   function moveButton([name, slot, effect, colour], state) {
-    const element = button(name, (event) => {
+    const element = button(name.replace("@", "\u200b@"), (event) => {
       if (busy() || event.detail === 2) return; // the second half of a double click chooses nothing
       lastClicked = name;
       ask("play", slot);
