@@ -116,7 +116,8 @@ plt.plot([1, 2]);"""
     path = write(
         code,
         "search.ipynb",
-        "No title. ![dot](dot.png) [next](template.ipynb)",
+        'No title. ![dot](dot.png) <img src="dot.png" alt="dot"> ![dot][d] '
+        "[code](helper.py) [next](template.ipynb#Play-it)\n\n[d]: dot.png",
         "N = 3\nrate: float = 0.5\nname = 'x'\nsizes = []",
     )
     notebook = nbformat.read(path, 4)
@@ -142,7 +143,10 @@ plt.plot([1, 2]);"""
     page.locator("button[aria-pressed='true']", has_text="</script>").wait_for()
     text = page.locator("article").inner_text()
     assert "beside (10, 2.0, '007', [1, {'a': None}])" in text and "<b>{bold}</b> & all" in text
-    assert page.get_by_alt_text("dot").evaluate("image => image.naturalWidth") == 3
+    assert page.get_by_alt_text("dot").evaluate_all("images => images.map(i => i.naturalWidth)") == [3, 3, 3]
+    assert (
+        tmp_path / "out/site" / page.get_by_role("link", name="code").get_attribute("href")
+    ).read_text() == "WORD = 'beside'"
     page.locator("article").get_by_role("link", name="next", exact=True).click()
     page.get_by_role("button", name="Hint").click()
     page.get_by_text("Winning: 1, 3").wait_for()
@@ -157,6 +161,7 @@ plt.plot([1, 2]);"""
         ("import warnings; warnings.warn('careful')", "warned.*careful"),
         ("import os; os._exit(1)", "Kernel died"),
         ("raise SystemExit(0)", "stopped"),
+        (DRAW + DRAW, "two figures are named 'graph3'"),
     ],
 )
 def test_a_failing_chapter_is_named_and_stops_the_others(write, tmp_path, monkeypatch, code, cause):
@@ -195,6 +200,13 @@ def test_a_second_build_into_one_folder_is_refused(write, tmp_path):
         ("True", "false", False),
         ("None", "None", None),
         ("None", "red", "red"),
+        ("None", "false", False),
+        ("-3", "1,000", 1000),
+        ("10**6", "1e6", 10**6),
+        ("0.5", "2", 2.0),
+        ("(1, 2)", "(3,4)", [3, 4]),
+        ("range(9)", "3, 4", [3, 4]),
+        ("other = 'x'; other, value = 1, 'x'", "007", "007"),
         ("[1]", "[2, 3]", [2, 3]),
         ("'a'", "0.30", "0.30"),
     ],

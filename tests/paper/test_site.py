@@ -61,7 +61,8 @@ def test_a_page_is_whole_at_phone_width(new_page, visit, built, name):
         assert not re.search(r"\$|&#|JupyterLab, choose", page.locator("article").inner_text())
         assert not any(label == "Code" for label in page.locator("details.hide .collapsed").all_inner_texts())
     page.wait_for_function(
-        "[...document.querySelectorAll('div.math')].every(m => m.scrollWidth <= m.clientWidth + 2)"
+        "[...document.querySelectorAll('div.math')]"
+        ".every(m => m.querySelector('mjx-math').offsetWidth <= m.clientWidth + 2)"
     )
     page.wait_for_function(
         """[...document.querySelectorAll('article table')].every(table => table.offsetWidth <= 390
@@ -232,6 +233,8 @@ def test_with_scripts_off_the_stills_remain_under_their_own_captions(new_page, v
     ("name", "link", "original"),
     [
         ("3-interval", "Download this notebook", "notebooks/3-interval.ipynb"),
+        ("notebooks", "the template", "site/docs/template.ipynb"),
+        ("cite", "CITATION.cff", "site/CITATION.cff"),
         ("tables", "Download counts.csv", "site/data/counts.csv"),
     ],
 )
@@ -250,6 +253,7 @@ def test_a_download_saves_the_file(page, visit, built, name, link, original):
         ("theorem  1.1", "1-structure.html#theorem-1-1"),
         ("Theorem 1.11", "4-parity.html#theorem-1-10"),
         ("0.215", "6-constants.html#"),
+        ("Grundy", "7-perfect-play.html#"),
         ("Dyck", "2-shortest-games.html#"),
         ("Figure 5.2", "5-gaussian.html#figure-5-2"),
         ("residue_excess", "api.html#zeck.residue_excess"),

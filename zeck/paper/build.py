@@ -14,7 +14,9 @@ from .execute import Executed, execute
 from .output import Output
 from .parameters import assign_parameters
 from .site import make_site
-from .site.pages import with_pictures_inside
+from .site.pages import files_beside
+
+_PICTURES = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg", "application/pdf": "pdf"}
 
 
 def build(
@@ -35,8 +37,11 @@ def build(
         finished: list[Path] = []
 
         def keep(path: Path, executed: Executed) -> None:
-            with_pictures_inside(executed.notebook, path.parent)
-            files = executed.files | _loose_figures(executed.notebook, path.stem)
+            files = (
+                executed.files
+                | _loose_figures(executed.notebook, path.stem)
+                | files_beside(executed.notebook, path)
+            )
             for name in files:
                 if owners.setdefault(name, path) != path:
                     raise ValueError(
@@ -69,12 +74,10 @@ def _figure_files(names: list[str]) -> list[str]:
 def _loose_figures(notebook: NotebookNode, stem: str) -> dict[str, bytes]:
     """The pictures that a notebook shows without a Page, numbered in order."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    loose = [
-        output
-        for output in outputs
-        if "image/png" in output.get("data", {}) and "figure" not in output.metadata
-    ]
-    return {
-        f"figures/{stem}-{i}.png": base64.b64decode(output.data["image/png"])
-        for i, output in enumerate(loose, start=1)
-    }
+    files = {}
+    loose = [output.data for output in outputs if "data" in output and "figure" not in output.metadata]
+    for number, data in enumerate((data for data in loose if data.keys() & _PICTURES), start=1):
+        for kind in data.keys() & _PICTURES:
+            content = data[kind].encode() if kind == "image/svg+xml" else base64.b64decode(data[kind])
+            files[f"figures/{stem}-{number}.{_PICTURES[kind]}"] = content
+    return files

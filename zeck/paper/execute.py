@@ -26,7 +26,6 @@ from .stills import WIDGET, leave_stills
 
 _CELL_TIMEOUT = 1800  # seconds, for the paper's own chapters
 _MOST_AT_ONCE = 4  # a chapter takes up to a gigabyte
-_FOLDED = {"hide-input", "parameters", "injected-parameters"}
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -135,7 +134,7 @@ def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(_METADATA), 5
     for number, cell in enumerate(notebook.cells):
         cell.id, tags = f"cell-{number}", cell.metadata.get("tags", [])
-        folded = _FOLDED.intersection(tags) or cell.metadata.get("jupyter", {}).get("source_hidden")
+        folded = "hide-input" in tags or cell.metadata.get("jupyter", {}).get("source_hidden")
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
         if folded:
             cell.metadata.jupyter = nbformat.from_dict({"source_hidden": True})

@@ -4,7 +4,7 @@ import base64
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -68,16 +68,18 @@ class Page:
         name: str,
         draw: Callable[..., Figure],
         caption: str,
-        stops: int = STOPS,
+        stops: int | Iterable[Any] = STOPS,
         **controls: tuple[Choices, Any],
     ) -> None:
         """Show ``draw(**controls)``, with a control for each ``name=(choices, first value)``.
 
         Numbers get a slider, and words get buttons. The choices may be a function of the earlier controls.
-        The site has no Python, so it gets ``stops`` of a lone slider's settings drawn in advance, or a
-        coarser grid of several.
+        The site has no Python, so it gets some settings drawn in advance: ``stops`` says how many of a lone
+        slider's, or lists them. Several controls get a coarser grid.
         """
-        slider = SliderFigure(draw, controls, whole_number(stops, "stops", 3))
+        slider = SliderFigure(
+            draw, controls, stops if isinstance(stops, Iterable) else whole_number(stops, "stops", 3)
+        )
         for control, (_, asked) in controls.items():
             if (value := slider.setting[control]) != asked:
                 say(f"*The next figure has no {control} = {asked}, so it starts at the nearest, {value}.*")
@@ -108,6 +110,10 @@ class Page:
         number = _numbers[self.chapter].setdefault(name, len(_numbers[self.chapter]) + 1)
         label = f"**Figure {self.chapter}{'.' * bool(self.chapter)}{number}.**"
 
+        folder = os.environ.get(FIGURES_VARIABLE)
+        if folder and Path(folder, f"{stem}.png").exists():
+            raise ValueError(f"two figures are named {name!r}, and one would replace the other")
+
         png, facts = png_output(figure)
         facts["alt"] = facts["alt"] or caption
         bundle = {"image/png": base64.b64encode(png).decode(), "text/plain": facts["alt"]}
@@ -117,6 +123,6 @@ class Page:
         display(bundle, raw=True, metadata=metadata | {"image/png": facts, "figure": stem})
         captions = {"captions": {"still": f"{label} {caption}", "live": f"{label} {live}"}} if live else {}
         display(Markdown(f"{label} {live or caption}"), metadata=captions)
-        if folder := os.environ.get(FIGURES_VARIABLE):
+        if folder:
             for file_format in ("png", "pdf"):
                 Path(folder, f"{stem}.{file_format}").write_bytes(render(figure, file_format, _PRINT_DPI))

@@ -14,6 +14,9 @@ from zeck.support.checks import parse_whole_number, whole_number
 
 from .chapters import is_chapter, read_notebook
 
+_TYPES = {kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, range)}
+_WORDS = {"true": True, "false": False, "none": None}
+
 
 class Typed(str):
     """A value as it was typed after ``-p``. What it means depends on the parameter."""
@@ -46,8 +49,12 @@ def defaults(notebook: Path) -> dict[str, Any]:
                 raise ValueError(f"{notebook.name}, the parameters cell: {error}") from None
             for statement in tree.body:
                 nodes = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-                value = getattr(getattr(statement, "value", None), "value", None)
-                found |= {node.id: value for node in nodes if isinstance(node.ctx, ast.Store)}
+                found |= {node.id: None for node in nodes if isinstance(node.ctx, ast.Store)}
+                # With no names but the plain types, this works out values such as 10**6 and (1, 2), and little else.
+                if isinstance(statement, ast.Assign | ast.AnnAssign):
+                    with suppress(Exception):
+                        exec(ast.unparse(statement), {"__builtins__": _TYPES}, found)
+    found.pop("__annotations__", None)
     return found
 
 
@@ -85,20 +92,22 @@ def _meaning(value: Any, name: str, default: Any, in_the_paper: bool) -> Any:
         return value
     if isinstance(default, str):
         return str(value)
-    if isinstance(default, bool) and value.lower() in ("true", "false"):
-        return value.lower() == "true"
+    if value.strip().lower() in _WORDS:
+        return _WORDS[value.strip().lower()]
     if type(default) is int:
         with suppress(ValueError):
             return parse_whole_number(value, name, None)
-    with suppress(ValueError):
-        return float(value) if isinstance(default, float) else int(value)
-    with suppress(ValueError):
-        return float(value)
-    if value.lstrip().startswith(("[", "{")) or value in ("True", "False", "None"):
-        with suppress(ValueError, SyntaxError):
-            return ast.literal_eval(value.strip())
-    if isinstance(default, int | float):
-        raise ValueError(
-            f"{name} is {default!r} in the notebook, and {str(value)!r} is no such value; -r passes text as it is"
-        )
-    return str(value)
+    with suppress(ValueError, SyntaxError):
+        literal = ast.literal_eval(value.strip())
+        if isinstance(default, list | tuple | range):
+            # papermill would pass a tuple as text.
+            return list(literal) if isinstance(literal, list | tuple) else [literal]
+        if isinstance(literal, int | float) and isinstance(default, int | float | None):
+            return float(literal) if isinstance(default, float) else literal
+        if isinstance(literal, list | dict) and not isinstance(default, int | float):
+            return literal
+    if default is None:
+        return str(value)
+    raise ValueError(
+        f"{name} is {default!r} in the notebook, and {str(value)!r} is no such value; -r passes text as it is"
+    )

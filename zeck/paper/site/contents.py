@@ -1,6 +1,5 @@
 """Which pages the site has, and their sources for Sphinx."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,11 +9,14 @@ import nbformat
 from nbformat.v4 import new_markdown_cell
 
 from zeck.paper.chapters import find_chapters, read_notebook
+from zeck.widgets.live import as_script
 
 from .manual import manual_pages
 from .pages import as_page, title_of
 
 _RESERVED = ("index", "search", "genindex", "api", "references")
+# From disk a browser shows these instead of saving them, so each is also offered to a script that saves it.
+_SHOWN_AS_TEXT = (".ipynb", ".cff", "LICENSE")
 
 
 @dataclass
@@ -54,14 +56,20 @@ def write_sources(source: Path, built: Path, paths: list[Path]) -> Contents:
 
         def link(match: re.Match[str]) -> str:
             page = page_of.get(unquote(match[2]))
-            return f"[{match[1]}]({page}.ipynb)" if page else match[1]
+            return f"[{match[1]}]({page}.ipynb{(match[3] or '').lower()})" if page else match[1]
 
-        return re.sub(r"\[([^\]]*)\]\((?:\./|\.\./notebooks/|notebooks/)?([^):/]+\.ipynb)\)", link, text)
+        return re.sub(
+            r"\[([^\]]*)\]\((?:\./|\.\./notebooks/|notebooks/)?([^):/]+\.ipynb)(#[^)]*)?\)", link, text
+        )
 
     others = [page for page in page_of.values() if page != "index"]
     parts = {"Notebooks": others}
     if is_paper:
         references = notebooks[chapters[0]].cells.pop()
+        for name in chapters:  # the theme has its own link to the next page
+            notebooks[name].cells = [
+                cell for cell in notebooks[name].cells if not cell.source.startswith("**Next:**")
+            ]
         manual = {"references": references.source[1:]} | manual
         parts = {
             "Chapters": [page_of[name] for name in chapters[1:] if name[0].isdigit()],
@@ -83,11 +91,15 @@ def write_sources(source: Path, built: Path, paths: list[Path]) -> Contents:
         notebook = notebooks[path.name]
         contents.files |= as_page(notebook, path, built, relink)
         contents.files[f"notebooks/{path.name}"] = path.read_bytes()
-        text = json.dumps(path.read_text(encoding="utf-8"))
-        contents.files[f"notebooks/{path.name}.js"] = f"document.currentScript.data = {text};".encode()
         if page_of[path.name] == "index":
             notebook.cells.append(new_markdown_cell(tree))
         nbformat.write(notebook, source / f"{page_of[path.name]}.ipynb")
+    for name, content in list(contents.files.items()):
+        if name.startswith("files/"):  # Sphinx looks for what a page points to
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            (source / name).write_bytes(content)
+        elif name.endswith(_SHOWN_AS_TEXT) and not name.startswith("live/"):
+            contents.files[f"{name}.js"] = as_script(content.decode()).encode()
     for name, text in (manual | ({} if has_front else {"index": f"# Notebooks\n\n{tree}"})).items():
         (source / f"{name}.md").write_text(relink(text), encoding="utf-8")
     contents.pages = [

@@ -42,10 +42,8 @@ def manual_pages() -> tuple[dict[str, str], dict[str, bytes]]:
             return offer(path, text)
 
         text = re.sub(r"\[([^\]]+)\]\(([^):#]+)(#[^)]*)?\)", link, (ROOT / file).read_text(encoding="utf-8"))
+        text = re.sub(r"<!-- not on the site -->.*?<!-- end -->", "", text, flags=re.DOTALL)
         pages[page] = re.sub(r"\A# .*", f"# {title}", text) if title else text
-        files |= {
-            picture: (ROOT / picture).read_bytes() for picture in re.findall(r'<img src="([^"]+)"', text)
-        }
     for table in sorted(DATA.glob("*.csv")):
         download = (
             offer(f"data/{table.name}", f"Download {table.name}")

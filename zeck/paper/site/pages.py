@@ -2,7 +2,6 @@
 
 import base64
 import json
-import mimetypes
 import re
 from collections.abc import Callable
 from html import escape
@@ -10,13 +9,18 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
+from zlib import crc32
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 from PIL import Image
 
 _TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
-_FOLDS = {"parameters": "Parameters", "injected-parameters": "Parameters of this build"}
+# What a Markdown link, a reference or an HTML attribute points to, unless that is a notebook or an address.
+_TARGET = re.compile(
+    r"""(\]\(|^\[[^\]]+\]: *|\b(?:src|href)=["'])(?![^\s)"']*\.ipynb)([^\s):"'#]{1,200})(?=[\s)"']|$)""",
+    re.MULTILINE,
+)
 
 
 def title_of(notebook: NotebookNode, name: str) -> str:
@@ -28,17 +32,18 @@ def title_of(notebook: NotebookNode, name: str) -> str:
     return Path(name).stem
 
 
-def with_pictures_inside(notebook: NotebookNode, folder: Path) -> None:
-    """Attach the pictures that a notebook's text takes from beside it, so that the built copy keeps them."""
-    for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
-        for number, target in enumerate(re.findall(r"!\[[^\]]*\]\(([^):]+)\)", cell.source)):
-            path, kind = folder / unquote(target), mimetypes.guess_type(target)[0] or ""
-            if path.is_file() and kind.startswith("image/"):
-                name = f"picture-{number}{path.suffix}"
-                cell.setdefault("attachments", {})[name] = {
-                    kind: base64.b64encode(path.read_bytes()).decode()
-                }
-                cell.source = cell.source.replace(f"]({target})", f"](attachment:{name})")
+def files_beside(notebook: NotebookNode, path: Path) -> dict[str, bytes]:
+    """The pictures and other files that a notebook's text points to, named as the build folder keeps them."""
+    texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    targets = {
+        match[2]: path.parent / unquote(match[2]) for text in texts for match in _TARGET.finditer(text)
+    }
+    return {_kept_as(target, path): file.read_bytes() for target, file in targets.items() if file.is_file()}
+
+
+def _kept_as(target: str, notebook: Path) -> str:
+    name = re.sub(r"[^\w.-]", "-", Path(unquote(target)).name)
+    return f"live/{notebook.stem}/files/{crc32(target.encode()):08x}/{name}"
 
 
 def as_page(
@@ -46,9 +51,16 @@ def as_page(
 ) -> dict[str, bytes]:
     """Change the notebook in place, and return the files of the build folder that its page uses."""
     files: dict[str, bytes] = {}
+
+    def point_inside(match: re.Match[str]) -> str:
+        if not (kept := built / _kept_as(match[2], path)).is_file():
+            return match[0]
+        files[name := "/".join(kept.parts[-3:])] = kept.read_bytes()
+        return match[1] + name
+
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = relink(cell.source)
+            cell.source = _TARGET.sub(point_inside, relink(cell.source))
             for name, bundle in cell.pop("attachments", {}).items():
                 kind, data = next(iter(bundle.items()))
                 cell.source = cell.source.replace(f"attachment:{name}", f"data:{kind};base64,{data}")
@@ -65,10 +77,9 @@ def as_page(
 
 def _fold(cell: NotebookNode) -> None:
     """A fold says what it holds: the comment on its first line, which JupyterLab shows too."""
-    tags = cell.metadata.get("tags", [])
-    if cell.metadata.get("jupyter", {}).get("source_hidden") or _FOLDS.keys() & tags:
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
         comment = re.match(r"# *(.+?)\.?$", cell.source, re.MULTILINE)
-        label = next((_FOLDS[tag] for tag in tags if tag in _FOLDS), comment[1] if comment else "Code")
+        label = comment[1] if comment else "Code"
         cell.metadata.update(
             tags=["hide-input"], mystnb={"code_prompt_show": label, "code_prompt_hide": label}
         )
@@ -115,8 +126,8 @@ def _figure(output: Any, caption: Any, widget: str, built: Path, files: dict[str
 
     links = " · ".join(f'<a href="{quote(stem)}.{end}">{end.upper()}</a>' for end in saved)
     texts = caption.metadata.get("captions") or {"only": caption.data["text/markdown"]}
-    captions = "".join(
-        f'<div class="zeck-{kind}-caption">\n\n{" ".join(text.split())} <small>{links}</small>\n\n</div>'
-        for kind, text in texts.items()
-    )
+    captions = ""
+    for kind, text in texts.items():
+        offer = f"<small>{'first setting: ' * (kind == 'live')}{links}</small>"
+        captions += f'<div class="zeck-{kind}-caption">\n\n{" ".join(text.split())} {offer}\n\n</div>'
     return f"<figure>{widget}{image}<figcaption>{captions}</figcaption></figure>"

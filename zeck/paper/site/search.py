@@ -1,10 +1,11 @@
 """The passages that the site's search looks through, each with an anchor of its own."""
 
-import json
 import re
 from collections.abc import Mapping
 
 from bs4 import BeautifulSoup, Tag
+
+from zeck.widgets.live import as_script
 
 _PASSAGES = "h1, h2, h3, p, tr, dt, pre"
 _SYMBOLS = {
@@ -42,12 +43,17 @@ def search_index(pages: Mapping[str, BeautifulSoup]) -> str:
             )
             names = is_heading or element.name == "dt" or label is not None
             passages.append([f"{name}#{anchor}", title, section, text, names])
-    return f"document.currentScript.data = {json.dumps(passages, separators=(',', ':'))};"
+    return as_script(passages)
 
 
 def _plain(element: Tag) -> str:
     """An element's text, with its TeX made readable."""
-    text = element.get_text(" " if element.name == "tr" else "").removesuffix("#").removesuffix("PNG · PDF")
+    text = (
+        element.get_text(" " if element.name == "tr" else "")
+        .removesuffix("#")
+        .removesuffix("PNG · PDF")
+        .removesuffix("first setting: ")
+    )
     if element.name != "pre":
         text = re.sub(r"\\(?:text|operatorname)|\\[()\[\],;]|[{}]", "", text)
         text = re.sub(r"\\([a-zA-Z]+)", lambda command: _SYMBOLS.get(command[1], command[1]), text)

@@ -19,9 +19,9 @@ function enlarge(image) {
   dialog.showModal();
 }
 
-/** From disk, a browser shows a notebook as text instead of saving it. A blob is saved. @param {HTMLAnchorElement} link */
+/** From disk, a browser shows a text file instead of saving it. A blob is saved. @param {HTMLAnchorElement} link */
 async function save(link) {
-  const href = URL.createObjectURL(new Blob([await load(`${link.href}.js`)], { type: "application/x-ipynb+json" }));
+  const href = URL.createObjectURL(new Blob([await load(`${link.href}.js`)], { type: "application/octet-stream" }));
   make("a", { href, download: decodeURIComponent(link.pathname.split("/").pop() ?? "") }).click();
 }
 
@@ -29,12 +29,12 @@ async function save(link) {
 function fitWideThings() {
   for (const formula of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("article div.math"))) {
     formula.style.fontSize = "";
-    const share = formula.clientWidth / formula.scrollWidth;
+    const share = formula.clientWidth / (formula.querySelector("mjx-math")?.getBoundingClientRect().width ?? 1);
     if (share < 1) formula.style.fontSize = `${Math.max(97 * share, 60)}%`;
   }
   for (const cue of document.querySelectorAll(".zeck-cue")) cue.remove();
   for (const box of document.querySelectorAll(
-    "article :is(div.math, .pst-scrollable-table-container, .output.text_html)",
+    "article :is(div.math mjx-container, .pst-scrollable-table-container, .output.text_html)",
   )) {
     if (box.scrollWidth > box.clientWidth + 2)
       box.before(make("p", { class: "zeck-cue" }, "Scroll sideways for more →"));
@@ -51,7 +51,8 @@ function goToTarget() {
 document.addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);
   const image = target.closest("a.zeck-still, .zeck-frame")?.querySelector("img");
-  const download = location.protocol === "file:" && target.closest("a.zeck-download");
+  const download =
+    location.protocol === "file:" && target.closest("article a[download]:not([href$='.csv'], .reference)");
   if (image || download) event.preventDefault();
   if (image) enlarge(image);
   if (download instanceof HTMLAnchorElement) save(download);

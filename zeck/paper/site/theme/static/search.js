@@ -6,20 +6,25 @@ const MOST_RESULTS = 60;
 
 /** A word is matched from its start, and "1.1" does not match "1.10". @param {string} phrase */
 function pattern(phrase) {
-  const escaped = phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/(theorem|chapter|figure) /gi, "$1s? ([\\d.]+ and )?");
+  const escaped = phrase
+    .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
+    .replace(/(theorem|chapter|figure) /gi, "$1s? ([\\d.]+ and )?");
   const numbered = /[a-z] \w+(\.\d+)?$/i.test(phrase) && /\d$/.test(phrase);
   return new RegExp(`${/^\w/.test(phrase) ? "(?<![a-z\\d])" : ""}${escaped}${numbered ? "(?!\\d)" : ""}`, "i");
 }
 
 /**
- * The higher, the earlier: a title that the phrase opens, any title, the phrase, then all its words.
+ * The higher, the earlier: a title that the phrase opens, any title, the phrase in the paper, the phrase in the
+ * manual, then all its words. A title in the manual counts as one only for a name such as length_law.
  * @param {Passage} passage @param {RegExp} phrase @param {RegExp[]} words
  */
-function rank([, , , text, isTitle], phrase, words) {
+function rank([address, , , text, isTitle], phrase, words) {
   const at = text.search(phrase);
   if (at < 0) return words.every((word) => word.test(text)) ? 1 : 0;
-  if (!isTitle) return 2;
-  return /^(class )?(zeck\.|\w\. )?$/.test(text.slice(0, at)) ? 4 : 3;
+  const inPaper = /^(index|\w-)/.test(address);
+  const titlesCount = /_/.test(phrase.source) || inPaper;
+  if (!isTitle || !titlesCount) return inPaper ? 3 : 2;
+  return /^(class )?(zeck\.|\w\. )?$/.test(text.slice(0, at)) ? 5 : 4;
 }
 
 /** @param {Passage} passage @param {RegExp[]} patterns */
