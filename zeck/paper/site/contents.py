@@ -1,7 +1,10 @@
 """Which pages the site has, and their sources for Sphinx."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,6 +20,10 @@ from .pages import as_page, title_of
 _RESERVED = ("index", "search", "genindex", "api", "references")
 # From disk a browser shows these instead of saving them, so each is also offered to a script that saves it.
 _SHOWN_AS_TEXT = (".ipynb", ".cff", "LICENSE")
+_NOTEBOOK_LINK = re.compile(r"\[([^\]]*)\]\((?:\./|\.\./notebooks/|notebooks/)?([^):/]+\.ipynb)(#[^)]*)?\)")
+
+# The pages of each titled part, in order.
+Parts = dict[str, list[str]]
 
 
 @dataclass
@@ -27,8 +34,8 @@ class Contents:
     #: Whether the site is the paper alone, and so may have no warning.
     strict: bool
     #: The pages in reading order, as ``name.html``.
-    pages: list[str] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)
+    pages: list[str]
+    files: dict[str, bytes]
 
 
 def write_sources(source: Path, built: Path, paths: list[Path]) -> Contents:
@@ -37,72 +44,80 @@ def write_sources(source: Path, built: Path, paths: list[Path]) -> Contents:
     is_paper = set(chapters) <= {path.name for path in paths}
     paths = sorted(paths, key=lambda path: path.name not in chapters)
     notebooks = {path.name: read_notebook(path) for path in paths}
-    titles = {name: title_of(notebook, name) for name, notebook in notebooks.items()}
+    titles = [title_of(notebook, name) for name, notebook in notebooks.items()]
     has_front = is_paper or len(paths) == 1
-    contents = Contents(
-        titles[paths[0].name] if has_front else "Notebooks", is_paper and len(paths) == len(chapters)
-    )
 
-    manual, contents.files = manual_pages() if is_paper else ({}, {})
-    page_of = {paths[0].name: "index"} if has_front else {}
-    for path in paths[has_front:]:
-        slug = re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem).strip("-") or "notebook"
-        while slug.lower() in map(str.lower, (*_RESERVED, *manual, *page_of.values())):
-            slug += "-2"
-        page_of[path.name] = slug
-
-    def relink(text: str) -> str:
-        """Point each link to a notebook at its page. One that is not on this site is left as text."""
-
-        def link(match: re.Match[str]) -> str:
-            page = page_of.get(unquote(match[2]))
-            return f"[{match[1]}]({page}.ipynb{(match[3] or '').lower()})" if page else match[1]
-
-        return re.sub(
-            r"\[([^\]]*)\]\((?:\./|\.\./notebooks/|notebooks/)?([^):/]+\.ipynb)(#[^)]*)?\)", link, text
-        )
-
-    others = [page for page in page_of.values() if page != "index"]
-    parts = {"Notebooks": others}
+    texts, files = manual_pages() if is_paper else ({}, {})
+    page_of = _page_names(list(notebooks), has_front, taken=texts)
+    parts = {"Notebooks": list(page_of.values())[has_front:]}
     if is_paper:
-        references = notebooks[chapters[0]].cells.pop()
-        for name in chapters:  # the theme has its own link to the next page
-            notebooks[name].cells = [
-                cell for cell in notebooks[name].cells if not cell.source.startswith("**Next:**")
-            ]
-        manual = {"references": references.source[1:]} | manual
-        parts = {
-            "Chapters": [page_of[name] for name in chapters[1:] if name[0].isdigit()],
-            "Appendices": [page_of[name] for name in chapters if not name[0].isdigit()] + ["references"],
-            "Your notebooks": others[len(chapters) - 1 :],
-            "Using zeck": [*list(manual)[1:-1], "api", *list(manual)[-1:]],
-        }
+        parts = _parts_of_the_paper(parts["Notebooks"], len(chapters) - 1, manual=list(texts))
+        texts["references"] = notebooks[chapters[0]].cells.pop().source[1:]
+        for chapter in map(notebooks.__getitem__, chapters):  # the theme has its own link to the next page
+            chapter.cells = [cell for cell in chapter.cells if not cell.source.startswith("**Next:**")]
     else:
         (source / "api.rst").unlink()
-    tree = "\n\n".join(
-        "\n".join(
-            ["```{toctree}", *[":hidden:"] * has_front, ":maxdepth: 1", f":caption: {title}", *names, "```"]
-        )
-        for title, names in parts.items()
-        if names
-    )
+    if has_front:
+        notebooks[paths[0].name].cells.append(new_markdown_cell(_table_of_contents(parts, hidden=True)))
+    else:
+        texts["index"] = f"# Notebooks\n\n{_table_of_contents(parts, hidden=False)}"
 
+    relink = partial(_relink, page_of)
+    for name, text in texts.items():
+        (source / f"{name}.md").write_text(relink(text), encoding="utf-8")
     for path in paths:
-        notebook = notebooks[path.name]
-        contents.files |= as_page(notebook, path, built, relink)
-        contents.files[f"notebooks/{path.name}"] = path.read_bytes()
-        if page_of[path.name] == "index":
-            notebook.cells.append(new_markdown_cell(tree))
-        nbformat.write(notebook, source / f"{page_of[path.name]}.ipynb")
-    for name, content in list(contents.files.items()):
+        files |= as_page(notebooks[path.name], path, built, relink) | {
+            f"notebooks/{path.name}": path.read_bytes()
+        }
+        nbformat.write(notebooks[path.name], source / f"{page_of[path.name]}.ipynb")
+    for name, content in list(files.items()):
         if name.startswith("files/"):  # Sphinx looks for what a page points to
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             (source / name).write_bytes(content)
         elif name.endswith(_SHOWN_AS_TEXT) and not name.startswith("live/"):
-            contents.files[f"{name}.js"] = as_script(content.decode()).encode()
-    for name, text in (manual | ({} if has_front else {"index": f"# Notebooks\n\n{tree}"})).items():
-        (source / f"{name}.md").write_text(relink(text), encoding="utf-8")
-    contents.pages = [
-        f"{name}.html" for name in ("index", *(name for names in parts.values() for name in names))
-    ]
-    return contents
+            files[f"{name}.js"] = as_script(content.decode()).encode()
+    pages = [f"{name}.html" for name in chain(["index"], *parts.values())]
+    return Contents(
+        titles[0] if has_front else "Notebooks", is_paper and len(paths) == len(chapters), pages, files
+    )
+
+
+def _page_names(notebooks: list[str], has_front: bool, taken: Iterable[str]) -> dict[str, str]:
+    """A plain name for each notebook's page, unlike that of any other page."""
+    page_of = {notebooks[0]: "index"} if has_front else {}
+    for name in notebooks[has_front:]:
+        page = re.sub(r"[^A-Za-z0-9_-]+", "-", Path(name).stem).strip("-") or "notebook"
+        while page.lower() in map(str.lower, (*_RESERVED, *taken, *page_of.values())):
+            page += "-2"
+        page_of[name] = page
+    return page_of
+
+
+def _parts_of_the_paper(pages: list[str], chapters: int, manual: list[str]) -> Parts:
+    """The first of the pages are the chapters after the opening, and any others a reader's own."""
+    return {
+        "Chapters": [page for page in pages[:chapters] if page[0].isdigit()],
+        "Appendices": [page for page in pages[:chapters] if not page[0].isdigit()] + ["references"],
+        "Your notebooks": pages[chapters:],
+        "Using zeck": [*manual[:-1], "api", manual[-1]],
+    }
+
+
+def _table_of_contents(parts: Parts, hidden: bool) -> str:
+    options = [":hidden:"] * hidden + [":maxdepth: 1"]
+    return "\n\n".join(
+        "\n".join(["```{toctree}", *options, f":caption: {title}", *pages, "```"])
+        for title, pages in parts.items()
+        if pages
+    )
+
+
+def _relink(page_of: dict[str, str], text: str) -> str:
+    """Point each link to a notebook at its page. One that is not on this site is left as text."""
+
+    def link(match: re.Match[str]) -> str:
+        words, notebook, anchor = match.groups("")
+        page = page_of.get(unquote(notebook))
+        return f"[{words}]({page}.ipynb{anchor.lower()})" if page else words
+
+    return _NOTEBOOK_LINK.sub(link, text)
