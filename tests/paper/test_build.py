@@ -23,6 +23,7 @@ from zeck.support.files import sole_writer
 DRAW = """
 import zeck
 from zeck.paper import Page
+print("N", flush=True)
 print(repr(N))
 Page().figure(f"graph{N}", zeck.game_graph(N), "A graph.")
 """
@@ -51,7 +52,7 @@ def test_a_rebuild_renews_the_figures_and_the_site_beside_the_users_files(write,
     build(out, [write()])
     (out / "figures" / "my study-mine.png").write_text("mine")
     build(out, [write()], {"n": Typed("1e1")})
-    assert nbformat.read(out / "notebooks" / "my study.ipynb", 4).cells[-1].outputs[0].text == "10\n"
+    assert nbformat.read(out / "notebooks" / "my study.ipynb", 4).cells[-1].outputs[0].text == "N\n10\n"
     assert sorted(path.name for path in out.glob("figures/*")) == [
         f"my study-{end}" for end in ("graph10.pdf", "graph10.png", "mine.png")
     ]
@@ -94,6 +95,7 @@ def test_a_folder_of_version_1_is_built_into_and_kept_whole(write, tmp_path):
     assert [
         (tmp_path / name).exists() and (tmp_path / name).read_bytes() == files[name] for name in files
     ] == [True, True, False, False]
+    assert not (tmp_path / "site/_images").exists()
     assert (tmp_path / "site/2-shortest-games.html").read_text(encoding="utf-8").count("<figure") == 3
 
 
@@ -294,9 +296,9 @@ def test_an_installed_wheel_works_elsewhere_with_no_writable_cache(pytestconfig,
     options = {"cwd": tmp_path, "env": environment}
     assert str(tmp_path) in python(["-c", "from zeck.support.paths import DATA; print(DATA)"], **options)
     python(["-m", "zeck", "paper", "--out", "out", "-c", "2", "-N", "13"], **options)
-    assert (tmp_path / "out/site/index.html").exists() and (
-        tmp_path / "installed/zeck/docs/claims.md"
-    ).exists()
+    assert (tmp_path / "out/site/index.html").exists()
+    manual = "from zeck.paper.site.manual import manual_pages; print(*manual_pages()[0])"
+    assert {"install", "claims", "cite"} < set(python(["-c", manual], **options).split())
     assert "510 shortest games" in (tmp_path / "out/notebooks/2-shortest-games.ipynb").read_text(
         encoding="utf-8"
     )

@@ -140,5 +140,18 @@ def _tidy(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
             cell.metadata.jupyter = nbformat.from_dict({"source_hidden": True})
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)
+        if cell.cell_type == "code":
+            cell.outputs = _with_streams_joined(cell.outputs)
     leave_stills(notebook)
     return notebook
+
+
+def _with_streams_joined(outputs: list[Any]) -> list[Any]:
+    """How printed text is cut into outputs depends on the timing."""
+    joined: list[Any] = []
+    for output in outputs:
+        if output.output_type == "stream" and joined and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from zeck.support.files import write_atomically
@@ -61,6 +62,9 @@ class Output:
         for name in [name for name in self._made if name.startswith(replacing) and name not in files]:
             if self._is_ours(name):
                 (self.folder / name).unlink()
+                with suppress(OSError):  # at the first folder that still holds something
+                    for folder in Path(name).parents[:-1]:
+                        (self.folder / folder).rmdir()
             del self._made[name]
         self._record({name: self._made[name][-1:] for name in files})
 

@@ -1,5 +1,6 @@
 """Turn executed notebooks into a static site that works from disk, with no kernel and no network."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from .links import add_links
 from .search import search_index
 
 _THEME = Path(__file__).with_name("theme")
+_WORDS_KEPT_WHOLE = 3
 
 
 def make_site(built: Path, notebooks: list[Path]) -> dict[str, bytes]:
@@ -58,6 +60,7 @@ def make_site(built: Path, notebooks: list[Path]) -> dict[str, bytes]:
     add_links(pages)
     for page in pages.values():
         _keep_stops_with_formulas(page)
+        _break_long_names_at_underscores(page)
     # The theme loads these two on every page. Sphinx's own search cannot find a number, or a place in a page.
     files |= {
         "searchindex.js": b"",
@@ -73,3 +76,11 @@ def _keep_stops_with_formulas(page: BeautifulSoup) -> None:
         if isinstance(text := formula.next_sibling, NavigableString) and text.startswith(tuple(".,;:?)")):
             formula.wrap(page.new_tag("span", attrs={"class": "zeck-unbroken"})).append(text[:1])
             text.replace_with(text[1:])
+
+
+def _break_long_names_at_underscores(page: BeautifulSoup) -> None:
+    """So that a test's name does not stretch its table."""
+    for name in page.select("td code span.pre"):
+        if len(words := re.split(r"(?<=_)", name.text)) > _WORDS_KEPT_WHOLE:
+            name.clear()
+            name.extend([part for word in words for part in (NavigableString(word), page.new_tag("wbr"))])

@@ -128,6 +128,6 @@ def _figure(output: Any, caption: Any, widget: str, built: Path, files: dict[str
     texts = caption.metadata.get("captions") or {"only": caption.data["text/markdown"]}
     captions = ""
     for kind, text in texts.items():
-        offer = f"<small>{'first setting: ' * (kind == 'live')}{links}</small>"
+        offer = f"<small>{'First setting: ' * (kind == 'live')}{links}</small>"
         captions += f'<div class="zeck-{kind}-caption">\n\n{" ".join(text.split())} {offer}\n\n</div>'
     return f"<figure>{widget}{image}<figcaption>{captions}</figcaption></figure>"

@@ -52,7 +52,7 @@ def _plain(element: Tag) -> str:
         element.get_text(" " if element.name == "tr" else "")
         .removesuffix("#")
         .removesuffix("PNG · PDF")
-        .removesuffix("first setting: ")
+        .removesuffix("First setting: ")
     )
     if element.name != "pre":
         text = re.sub(r"\\(?:text|operatorname)|\\[()\[\],;]|[{}]", "", text)

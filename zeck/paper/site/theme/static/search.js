@@ -3,6 +3,7 @@
 /** @typedef {[address: string, page: string, section: string, text: string, isTitle: boolean]} Passage */
 
 const MOST_RESULTS = 60;
+const LONGEST_TITLE = 50; // characters; past that, a theorem or a caption is ordinary text
 
 /** A word is matched from its start, and "1.1" does not match "1.10". @param {string} phrase */
 function pattern(phrase) {
@@ -23,7 +24,7 @@ function rank([address, , , text, isTitle], phrase, words) {
   if (at < 0) return words.every((word) => word.test(text)) ? 1 : 0;
   const inPaper = /^(index|\w-)/.test(address);
   const titlesCount = /_/.test(phrase.source) || inPaper;
-  if (!isTitle || !titlesCount) return inPaper ? 3 : 2;
+  if (!isTitle || !titlesCount || at > LONGEST_TITLE) return inPaper ? 3 : 2;
   return /^(class )?(zeck\.|\w\. )?$/.test(text.slice(0, at)) ? 5 : 4;
 }
 
