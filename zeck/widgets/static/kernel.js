@@ -5,8 +5,11 @@
  * @param {{el: HTMLElement, model: {get: (name: string) => any, send: (data: unknown) => void, on: (event: string, listener: () => void) => void}}} widget
  */
 function render({ el, model }) {
-  // Without this attribute, JupyterLab would take Enter and the arrow keys for itself.
-  const root = make("div", { class: "zeck", "data-lm-suppress-shortcuts": "true" });
+  const root = make("div", { class: "zeck" });
+  // Without this attribute on the control in focus, JupyterLab would take Enter and the arrow keys for itself.
+  root.addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element) target.setAttribute("data-lm-suppress-shortcuts", "true");
+  });
   el.append(root);
   /** @type {Record<string, (root: HTMLElement, act: (action: any) => void, canLoad: boolean) => (state: any) => void>} */
   const views = { board: boardView, slider: sliderView, replay: replayView };

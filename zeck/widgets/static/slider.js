@@ -50,7 +50,6 @@ function sliderView(root, act) {
       choose(name, display(value), +value === typed ? "" : `The nearest ${name} on this slider is ${value}.`);
     }
     box.addEventListener("change", () => box.value === values[name] || read());
-    // In JupyterLab, Enter does not commit a change.
     box.addEventListener("keydown", (event) => event.key === "Enter" && read());
     controls.append(make("span", {}, name.replaceAll("_", " ")), range, box);
     /** @param {Control} changed */
