@@ -67,6 +67,7 @@ def test_a_long_sample_is_printed_whole(run):
     assert run("sample", 9, "-s", 150_000, "--seed", 1, "-f", "csv").split()[1:] == list(map(str, lengths))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows reports a closed pipe as another error")
 def test_a_plot_is_saved_although_the_pipe_has_closed(tmp_path):
     command = [sys.executable, "-m", "zeck", "sample", "9", "-s", "1e5", "-f", "csv", "--plot", "a.png"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
