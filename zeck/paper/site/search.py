@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup, Tag
 from zeck.widgets.live import as_script
 
 _PASSAGES = "h1, h2, h3, p, tr, dt, pre"
+_LEFT_OUT = "tr *, summary *, .zeck-still-caption *, details.hide pre"  # said elsewhere, or folded away
 _SYMBOLS = {
     "le": "≤",
     "ge": "≥",
@@ -27,7 +28,7 @@ def search_index(pages: Mapping[str, BeautifulSoup]) -> str:
     for name, page in pages.items():
         title = section = ""
         for number, element in enumerate(page.select(f"article :is({_PASSAGES})")):
-            if element.find_parent(["tr", "summary"]) or element.find_parent(class_="zeck-still-caption"):
+            if element.css.match(_LEFT_OUT):
                 continue
             if not (text := _plain(element)):
                 continue

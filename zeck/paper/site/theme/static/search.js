@@ -3,7 +3,7 @@
 /** @typedef {[address: string, page: string, section: string, text: string, isTitle: boolean]} Passage */
 
 const MOST_RESULTS = 60;
-const LONGEST_TITLE = 50; // characters; past that, a theorem or a caption is ordinary text
+const LONGEST_TITLE = 50; // characters; past that, a theorem is ordinary text
 
 /** A word is matched from its start, and "1.1" does not match "1.10". @param {string} phrase */
 function pattern(phrase) {
@@ -25,7 +25,8 @@ function rank([address, , , text, isTitle], phrase, words) {
   const inPaper = /^(index|\w-)/.test(address);
   const titlesCount = /_/.test(phrase.source) || inPaper;
   if (!isTitle || !titlesCount || at > LONGEST_TITLE) return inPaper ? 3 : 2;
-  return /^(class )?(zeck\.|\w\. )?$/.test(text.slice(0, at)) ? 5 : 4;
+  if (/^(class )?(zeck\.|\w\. )?$/.test(text.slice(0, at))) return 5;
+  return text.startsWith("Figure ") ? 3 : 4; // a caption mentions a thing, and does not introduce it
 }
 
 /** @param {Passage} passage @param {RegExp[]} patterns */
