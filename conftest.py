@@ -3,9 +3,9 @@
 import pytest
 
 import zeck
-from zeck import nim, ordered
+from zeck import nim, ordered, variants
 
 
 @pytest.fixture(autouse=True)
 def _imports_for_examples(doctest_namespace):
-    doctest_namespace.update(zeck=zeck, nim=nim, ordered=ordered)
+    doctest_namespace.update(zeck=zeck, nim=nim, ordered=ordered, variants=variants)

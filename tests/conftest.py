@@ -32,6 +32,12 @@ def relatives():
 
 
 @pytest.fixture(scope="session")
+def family():
+    """The same for the variants, and for play with more players."""
+    return json.loads((REFERENCE / "family.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="session")
 def solved():
     """The plain solver's solution of the game on n."""
     return cache(lambda n: zeck.solve(zeck.zeckendorf_game(n)))

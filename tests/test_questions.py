@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zeck
-from zeck import Position, Ruleset, nim, ordered
+from zeck import Position, Ruleset, nim, ordered, variants
 from zeck.classic.engine import ZeckendorfEngine
 from zeck.games import engine
 from zeck.support.checks import MEASURES
@@ -22,6 +22,12 @@ GAMES = {
     "zeckendorf in high bins": zeck.zeckendorf_game(Position([2, 0, 0, 0, 0, 0, 0, 1, 2, 0, 2, 1])),
     "ordered": ordered.ruleset(8),
     "ordered in mid-game": replace(ordered.ruleset(9), start=(3, 1, 2, 2, 1)),
+    "generalised": variants.generalised(30, 2, 1),
+    "nonconstant": variants.nonconstant(25),
+    "accelerated": variants.accelerated(13),
+    "reversed": variants.reversed_game(15),
+    "quilt": variants.quilt(13),
+    "bergman": variants.bergman(6),
     "fibonacci": nim.fibonacci_nim(14, 3),
     "imitation": nim.imitation_nim(4, 6, 2, 2),
     "blocking": nim.blocking_wythoff(3, 4, 2, 1),

@@ -24,10 +24,13 @@ from .games.ruleset import Ruleset as Ruleset
 from .games.solver import Solution as Solution
 from .games.solver import lost_starts as lost_starts
 from .games.solver import solve as solve
+from .games.trading.engine import trading_game as trading_game
+from .games.trading.pieces import Pieces as Pieces
 from .probability.certified_law import CertifiedLaw as CertifiedLaw
 from .probability.law import Law as Law
 from .probability.moments import Moments as Moments
 from .probability.normal import kolmogorov_distance as kolmogorov_distance
+from .questions import can_force_win as can_force_win
 from .questions import count_games as count_games
 from .questions import count_positions as count_positions
 from .questions import count_shortest_games as count_shortest_games

@@ -1,6 +1,7 @@
 """One way to ask. ``game`` is N, a Position or any Ruleset, and the fastest engine that fits answers."""
 
 import sys
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -9,11 +10,12 @@ from .classic.kernels.backward_pass import INSTEAD
 from .classic.rules import Position
 from .games.engine import Engine, engine_for
 from .games.ruleset import Ruleset
+from .games.seating import Seating
 from .games.solver import Solution
 from .probability.law import Law
 from .probability.moments import Moments
 from .support.block_sampler import Lengths, sample_in_blocks
-from .support.checks import bounded, measure_name, one_of, probability, whole_number
+from .support.checks import bounded, flag, measure_name, one_of, probability, whole_number
 from .support.memory import MemoryWatch
 from .support.progress import Progress
 from .support.seeds import Seed
@@ -37,14 +39,34 @@ def _ask(game: AnyGame, solving: bool = True) -> tuple[Engine, Ruleset]:
     return engine_for(rules, solving), rules
 
 
-def winner(game: AnyGame) -> int:
+def winner(game: AnyGame, *, misere: bool = False) -> int:
     """The player, 1 or 2, who can force a win, found by solving the game. Player 1 is the one to move.
+
+    With ``misere``, the last player to move loses.
 
     >>> [zeck.winner(n) for n in range(1, 7)]
     [2, 1, 2, 2, 2, 2]
+    >>> [zeck.winner(n, misere=True) for n in range(1, 7)]
+    [1, 2, 1, 2, 1, 2]
     """
+    if flag(misere, "misere"):
+        return 1 if can_force_win(game, 2, 1, misere=True) else 2
     engine, rules = _ask(game)
     return engine.winner(rules)
+
+
+def can_force_win(game: AnyGame, players: int, team: int | Iterable[int], *, misere: bool = False) -> bool:
+    """Whether a team wins even when all the others play together against it.
+
+    Players 1 to ``players`` move in turn, and the team of the last to move wins, or with ``misere`` loses.
+    If there is no move at all, the last player counts as having made it. ``team`` is a set of players, or one.
+
+    >>> zeck.can_force_win(30, players=3, team={1}), zeck.can_force_win(30, players=3, team={1, 3})
+    (False, True)
+    """
+    seating = Seating.read(players, team, misere)
+    engine, rules = _ask(game)
+    return engine.can_force_win(rules, seating)
 
 
 def grundy(game: AnyGame) -> int:
@@ -57,14 +79,14 @@ def grundy(game: AnyGame) -> int:
     return engine.grundy(rules)
 
 
-def winning_moves(game: AnyGame) -> list[Any]:
-    """The moves after which the opponent loses against perfect play.
+def winning_moves(game: AnyGame, *, misere: bool = False) -> list[Any]:
+    """The moves after which the opponent loses against perfect play. ``misere`` is as in :func:`winner`.
 
     >>> zeck.winning_moves(zeck.Position([3, 1]))
     [C2]
     """
     engine, rules = _ask(game)
-    return engine.winning_moves(rules)
+    return engine.misere_moves(rules) if flag(misere, "misere") else engine.winning_moves(rules)
 
 
 def shortest_length(game: AnyGame) -> int:
@@ -214,8 +236,8 @@ def sample_lengths(
     chains. They are checked against each other but not proved to mix, so what they give is an estimate.
 
     The same ``rng`` gives the same sample on any number of
-    threads, or on the workers of a Dask ``client``. Rules of your own may never end, so a game of theirs that
-    passes ``max_moves`` is an error.
+    threads, or on the workers of a Dask ``client``. Unless the rules are known to end, as a trading game's are, a game
+    that passes ``max_moves`` is an error.
 
     >>> zeck.sample_lengths(3, 5, rng=1)
     array([2, 2, 2, 2, 2])

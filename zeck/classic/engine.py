@@ -1,13 +1,16 @@
 """The Zeckendorf game as a ruleset, with the engine that answers for it at compiled speed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from zeck.games.engine import Engine
-from zeck.games.explore import TooManyPositionsError, explore
+from zeck.games.engine import Engine, engine_for
+from zeck.games.explore import has_few_positions
 from zeck.games.ruleset import Ruleset
+from zeck.games.seating import Seating
+from zeck.games.trading.engine import trading_game
+from zeck.games.trading.pieces import Pieces, Trade
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
 from zeck.support.block_sampler import Lengths, Sampler
@@ -16,10 +19,11 @@ from zeck.support.seeds import Seed
 
 from . import certified, lengths, mcmc, perfect, residues, sampling
 from . import exact as passes
+from .fibonacci import fib, fibs_up_to
 from .game import Game
 from .kernels.backward_pass import INSTEAD, LARGEST_N
 from .kernels.layout import count_partitions
-from .rules import Move, Position
+from .rules import Move, Position, legal_moves
 
 _LARGEST_FRACTION_N = 120
 _ALWAYS_QUICK_N, _FEW_POSITIONS = 100, 2000
@@ -31,12 +35,16 @@ def zeckendorf_game(start: int | Position) -> Ruleset[Position]:
     return Ruleset(start if isinstance(start, Position) else Position.start(start), ZeckendorfEngine())
 
 
-def _has_few_positions(rules: Ruleset) -> bool:
-    try:
-        explore(rules, _FEW_POSITIONS)
-    except TooManyPositionsError:
-        return False
-    return True
+def _in_values(bins: Iterable[int]) -> Pieces:
+    return Pieces(map(fib, bins))
+
+
+def _as_trading_game(start: Position, job: str) -> Ruleset[Pieces]:
+    """The same game as a table, for the questions that the sweep does not answer."""
+    refuse_past_limit(job, "N", start.n, LARGEST_N, count_partitions, "use a smaller N")
+    moves = legal_moves([2] * len(fibs_up_to(start.n)))
+    pieces = {fib(k): height for k, height in enumerate(start.heights, start=1)}
+    return trading_game(pieces, [(_in_values(move.takes), _in_values(move.gives)) for move in moves])
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class ZeckendorfEngine(Engine):
         if start.is_start or start.n <= _ALWAYS_QUICK_N:
             return True
         # Past a pass's limit the plain solver has a try, unless it would only find out slowly that it cannot.
-        return not _has_few_positions(rules) and (
+        return not has_few_positions(rules, _FEW_POSITIONS) and (
             start.n <= LARGEST_N or sum(start.heights) >= _TOO_MANY_PIECES
         )
 
@@ -62,6 +70,19 @@ class ZeckendorfEngine(Engine):
     def winning_moves(self, rules: Ruleset) -> list[Any]:
         values = perfect.values_around(rules.start)
         return [move for move, child in rules.start.options().items() if values[child] == 0]
+
+    def misere_moves(self, rules: Ruleset) -> list[Any]:
+        table = _as_trading_game(rules.start, "misère play")
+        winning = engine_for(table).misere_moves(table)
+        return [
+            m
+            for m in rules.start.moves()
+            if Trade(_in_values(m.takes), _in_values(m.gives)).write() in winning
+        ]
+
+    def can_force_win(self, rules: Ruleset, seating: Seating) -> bool:
+        table = _as_trading_game(rules.start, "solving the game")
+        return engine_for(table).can_force_win(table, seating)
 
     def shortest_length(self, rules: Ruleset) -> int:
         start = rules.start
@@ -96,12 +117,12 @@ class ZeckendorfEngine(Engine):
         return passes.length_moments(rules.start, measure)
 
     def certified_law(self, rules: Ruleset, tolerance: float) -> Law:
-        if not rules.start.is_start and _has_few_positions(rules):
+        if not rules.start.is_start and has_few_positions(rules, _FEW_POSITIONS):
             return Engine().certified_law(rules, tolerance)
         return certified.length_law(rules.start, tolerance)
 
     def certified_moments(self, rules: Ruleset, tolerance: float) -> Moments:
-        if not rules.start.is_start and _has_few_positions(rules):
+        if not rules.start.is_start and has_few_positions(rules, _FEW_POSITIONS):
             return Engine().certified_moments(rules, tolerance)
         return certified.length_moments(rules.start, tolerance)
 

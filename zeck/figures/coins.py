@@ -1,16 +1,18 @@
 """Pieces as coins in bins, drawn as SVG. The lines take the colour of the text, and so suit any theme."""
 
+from collections.abc import Mapping
 from html import escape
 
 from zeck.classic.fibonacci import fib, fibs_up_to
 from zeck.classic.rules import Position
+from zeck.games.trading.pieces import Name, Pieces
 from zeck.support.checks import brief
 
 from .palette import COINS, INK
 
 WIDTH = 64
 _INSIDE, _LOWEST, _TALLEST, _RIM, _FOOT = 56, 56, 212, 22, 24
-_RADII = 9, 12.5, 13.7, 17, 20, 23, 25
+_RADII, _CLEARANCE = (9, 12.5, 13.7, 17, 20, 23, 25), 0.7
 
 
 def _grid(k: int) -> tuple[float, int]:
@@ -25,14 +27,13 @@ def depth_for(k: int, coins: int) -> float:
     return min(max(min(-(-coins // across), _TALLEST) * 2 * radius, _LOWEST), _TALLEST)
 
 
-def coin(x: float, y: float, k: int, text: str, radius: float = 0) -> str:
-    """A coin of the colour of bin k, and by default of its size."""
-    radius = radius or _grid(k)[0] - 0.7
+def coin(x: float, y: float, k: int, text: str, radius: float) -> str:
+    """A coin of the colour of bin k."""
     size = min(radius * 1.15, 3 * radius / max(len(text), 1))
     return (
         f'<g data-piece="{k}"><circle cx="{x:g}" cy="{y:g}" r="{radius:g}" fill="{COINS[(k - 1) % len(COINS)]}" '
         f'stroke="#0005"/><text x="{x:g}" y="{y + 0.36 * size:.1f}" font-size="{size:.1f}" fill="{INK}" '
-        f'font-family="sans-serif" font-weight="600" text-anchor="middle">{text}</text></g>'
+        f'font-family="sans-serif" font-weight="600" text-anchor="middle">{escape(text)}</text></g>'
     )
 
 
@@ -45,14 +46,15 @@ def svg(width: float, height: float, description: str, body: str) -> str:
     )
 
 
-def _stack(k: int, count: int, depth: float, text: str, label: str, description: str) -> str:
-    """As many of the coins as fit, under their number and over a label."""
-    (radius, across), floor = _grid(k), _RIM + depth
+def _stack(k: int, count: int, depth: float, text: str, label: str, description: str, size: int = 0) -> str:
+    """As many of the coins as fit, under their number and over a label. They may take another bin's size."""
+    (radius, across), floor = _grid(size or k), _RIM + depth
     drawn = min(count, int(depth / (2 * radius) + 1e-9) * across)
     coins = ""
     for row, first in enumerate(range(0, drawn, across)):
         abreast, y = min(drawn - first, across), floor - radius * (2 * row + 1)
-        coins += "".join(coin(WIDTH / 2 + radius * (2 * i - abreast + 1), y, k, text) for i in range(abreast))
+        for i in range(abreast):
+            coins += coin(WIDTH / 2 + radius * (2 * i - abreast + 1), y, k, text, radius - _CLEARANCE)
     top = floor - 2 * radius * -(-drawn // across)
     number = f'<text x="{WIDTH / 2:g}" y="{top - 5:g}" opacity="0.75">{brief(count)}</text>' * (
         count > across
@@ -88,12 +90,36 @@ def bin_pictures(position: Position) -> list[str]:
     ]
 
 
+def trading_bins(
+    position: Pieces, most: Mapping[int, int], name: Name = str, graded: bool = True
+) -> list[str]:
+    """A bin for each piece of ``most``, deep enough for that many. With ``graded``, larger pieces look larger."""
+    sizes = {piece: k if graded else 2 for k, piece in enumerate(most, start=1)}
+    depth = max((depth_for(sizes[piece], count) for piece, count in most.items()), default=_LOWEST)
+    return [
+        _stack(k, count, depth, text, escape(text), f"bin {text} holds {brief(count)}", sizes[piece])
+        for k, piece in enumerate(most, start=1)
+        for text, count in [(str(name(piece)), position.count(piece))]
+    ]
+
+
 def position_svg(position: Position) -> str:
-    """A position's bins side by side, on a white ground."""
+    """A position's bins side by side."""
     bins = list(enumerate(position.heights, start=1))
     depth = max(depth_for(k, height) for k, height in bins)
-    row = "".join(
-        f'<g transform="translate({(k - 1) * WIDTH})">{_bin(k, height, depth)}</g>' for k, height in bins
+    return _side_by_side([_bin(k, height, depth) for k, height in bins], depth, position)
+
+
+def pieces_svg(position: Pieces) -> str:
+    """The same for a position of a trading game."""
+    depths = [depth_for(k, count) for k, (_, count) in enumerate(position.counts, start=1)]
+    return _side_by_side(
+        trading_bins(position, dict(position.counts)), max(depths, default=_LOWEST), position
     )
+
+
+def _side_by_side(bins: list[str], depth: float, position: object) -> str:
+    """Bins in one picture, on a white ground."""
+    row = "".join(f'<g transform="translate({place * WIDTH})">{one}</g>' for place, one in enumerate(bins))
     body = f'<rect width="100%" height="100%" fill="white"/><g color="{INK}">{row}</g>'
     return svg(len(bins) * WIDTH, _RIM + depth + _FOOT, f"The position {position}", body)

@@ -14,6 +14,7 @@ from zeck.support.seeds import Seed, python_random, root_seed, stream
 
 from .playout import random_filler, random_moves
 from .ruleset import Ruleset
+from .seating import Seating
 from .solver import Solution, solve
 
 _PLAIN_COST = 2**14  # as a Sampler counts it; this makes blocks of 256 games
@@ -44,6 +45,13 @@ class Engine:
     def winning_moves(self, rules: Ruleset) -> list[Any]:
         return self.solve(rules).winning_moves()
 
+    def misere_moves(self, rules: Ruleset) -> list[Any]:
+        """The moves that win if the last player to move loses."""
+        return self.solve(rules).winning_moves(misere=True)
+
+    def can_force_win(self, rules: Ruleset, seating: Seating) -> bool:
+        return self.solve(rules)._team_wins(seating)
+
     def shortest_length(self, rules: Ruleset) -> int:
         return self.solve(rules).shortest_length()
 
@@ -66,11 +74,11 @@ class Engine:
         return self.length_law(rules, measure, exact=False).moments()
 
     def certified_law(self, rules: Ruleset, tolerance: float) -> Law:
-        """The law under random play, leaving out at most this probability. The plain solver leaves out none."""
-        return self.length_law(rules, "random", exact=False)
+        """The law under random play, leaving out at most this probability. By default none is left out."""
+        return engine_for(rules).length_law(rules, "random", exact=False)
 
     def certified_moments(self, rules: Ruleset, tolerance: float) -> Moments:
-        return self.length_moments(rules, "random")
+        return engine_for(rules).length_moments(rules, "random")
 
     def residue_excess(self, rules: Ruleset, z: int, measure: str) -> dict[int, Fraction]:
         """P(length ≡ r) − 1/z, for at least the r that occur."""

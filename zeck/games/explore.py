@@ -29,6 +29,15 @@ def explore(ruleset: Ruleset[P], max_positions: int) -> tuple[dict[P, int], list
     return numbers, children
 
 
+def has_few_positions(ruleset: Ruleset[P], few: int) -> bool:
+    """Whether play reaches at most this many positions."""
+    try:
+        explore(ruleset, few)
+    except TooManyPositionsError:
+        return False
+    return True
+
+
 def _search(ruleset: Ruleset[P], numbers: dict[P, int], children: list[tuple[int, ...]]) -> Iterator[int]:
     """Fill ``numbers`` and ``children`` depth first, and yield the count of positions at each new one.
 

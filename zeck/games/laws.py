@@ -42,7 +42,12 @@ def float_law(children: Children, measure: str) -> Law:
         return row / (options, 1) if measure == "random" else row
 
     shortest, row = _flow(children, np.array([[1.0, 0.0]]), (0, _NOTHING), add, share)
-    mantissas, exponents = (row - (0, row[:, 1].max())).T
+    return law_from_powers(shortest, row[:, 0], row[:, 1], measure)
+
+
+def law_from_powers(shortest: int, mantissas: NDArray[Any], exponents: NDArray[Any], measure: str) -> Law:
+    """The law whose weights are mantissa·2^exponent."""
+    exponents = exponents - exponents.max()
     mantissas = mantissas / math.fsum(mantissas * np.exp2(exponents))
     with np.errstate(divide="ignore"):
         return Law(

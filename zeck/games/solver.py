@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zeck.probability.law import Law
-from zeck.support.checks import listed, measure_name, whole_number
+from zeck.support.checks import flag, listed, measure_name, whole_number
 from zeck.support.interrupts import uninterrupted
 from zeck.support.memory import empty_sample, require_memory
 from zeck.support.progress import Progress, watch
@@ -21,6 +21,7 @@ from zeck.support.seeds import Seed, python_random
 from .explore import explore
 from .laws import exact_law, float_law
 from .ruleset import P, Ruleset
+from .seating import Seating
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -91,21 +92,26 @@ class Solution(Generic[P]):
         """A new list of every position that play can reach. Moves lead to earlier ones, so the start is last."""
         return self._positions.copy()
 
-    def winner(self) -> int:
-        """The player, 1 or 2, who can force a win."""
-        return 2 if self.is_lost() else 1
+    def winner(self, *, misere: bool = False) -> int:
+        """The player, 1 or 2, who can force a win. With ``misere``, here and below, the last to move loses."""
+        return 2 if self.is_lost(misere=misere) else 1
 
     def grundy(self, position: P = _START) -> int:
         """The Grundy value: the least value that no move leads to."""
         return self._grundy[self._number(position)]
 
-    def is_lost(self, position: P = _START) -> bool:
+    def is_lost(self, position: P = _START, *, misere: bool = False) -> bool:
         """Whether the player to move loses against perfect play."""
-        return self.grundy(position) == 0
+        return not self._won(misere)[self._number(position)]
 
-    def winning_moves(self, position: P = _START) -> list[Any]:
+    def winning_moves(self, position: P = _START, *, misere: bool = False) -> list[Any]:
         """The moves that leave the opponent lost."""
-        return [move for move, child in self._edges(self._number(position)) if self._grundy[child] == 0]
+        won = self._won(misere)
+        return [move for move, child in self._edges(self._number(position)) if not won[child]]
+
+    def can_force_win(self, players: int, team: int | Iterable[int], *, misere: bool = False) -> bool:
+        """Whether the team wins against all the others, as in :func:`zeck.can_force_win`."""
+        return self._team_wins(Seating.read(players, team, misere))
 
     def shortest_length(self, position: P = _START) -> int:
         """The fewest moves in which play can end."""
@@ -197,6 +203,16 @@ class Solution(Generic[P]):
         for children in watch(self._children, "Solving", len(self._children), "positions"):
             values.append(from_children([values[c] for c in children]) if children else at_the_end)
         return values
+
+    def _team_wins(self, seating: Seating) -> bool:
+        return bool(self._fold(seating.at_the_end, seating.wins)[-1] & 1)
+
+    def _won(self, misere: bool) -> Sequence[int]:
+        return self._won_in_misere if flag(misere, "misere") else self._grundy
+
+    @cached_property
+    def _won_in_misere(self) -> list[bool]:
+        return self._fold(True, lambda won: not all(won))
 
     @cached_property
     def _grundy(self) -> list[int]:

@@ -18,7 +18,7 @@ Lengths = NDArray[np.int64]
 # Fills an array with the lengths of games, and yields how many it has played every fraction of a second.
 Filler = Callable[[np.random.Generator, Lengths], Iterator[float]]
 
-_MOVES_PER_BLOCK = 2**22
+MOVES_PER_BLOCK = 2**22
 _BLOCKS_PER_TASK, _TASKS_PER_WORKER = 64, 4
 
 
@@ -47,7 +47,7 @@ def in_one_call(play: Callable[..., None], *arguments: Any) -> Filler:
 def sample_in_blocks(sampler: Sampler, size: int, rng: Seed, client: Any = None) -> Lengths:
     """Draw ``size`` lengths, on this machine's threads or on the workers of a Dask ``client``."""
     lengths = empty_sample(size)
-    plan = _Plan(sampler, max(_MOVES_PER_BLOCK // sampler.cost, 1), len(lengths), root_seed(rng))
+    plan = _Plan(sampler, max(MOVES_PER_BLOCK // sampler.cost, 1), len(lengths), root_seed(rng))
     blocks = range(-(-plan.size // plan.block_size))
     if client is None:
         return plan.draw(blocks)

@@ -4,7 +4,7 @@ import math
 import numbers
 import re
 import reprlib
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from itertools import groupby, islice
 from typing import SupportsInt, TypeVar, cast
@@ -42,6 +42,13 @@ def bounded(value: object, name: str, minimum: int, maximum: int, instead: str =
             f"{name} must be at most {maximum:,}, not {brief(number)}" + (instead and f"; {instead}")
         )
     return number
+
+
+def flag(value: object, name: str) -> bool:
+    """Return True or False. Text is refused, since "False" would count as true."""
+    if not isinstance(value, Hashable) or value not in {True, False}:
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def probability(value: object, name: str) -> float:

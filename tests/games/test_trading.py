@@ -1,0 +1,213 @@
+"""Any table: the engine against the plain solver, and that against rules written with no care for speed."""
+
+import math
+from collections import Counter
+from dataclasses import astuple, replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import zeck
+from zeck import Pieces, trading_game
+from zeck.games import engine
+from zeck.games.trading import graph, random_play, search
+from zeck.games.trading.engine import TradingEngine
+
+SMALL = [([1, 1], [2]), ([1, 2], [3]), ([2, 2], [1, 3])]
+BLACK_HOLE = [([1, 1], [2]), ([1, 2], []), ([2, 2], [1])]
+
+
+@st.composite
+def tables(draw, keeping_value=True):
+    """Trades that each lower a random weighting of the pieces, so that play ends."""
+    weights = dict(enumerate(draw(st.lists(st.integers(1, 30), min_size=12, max_size=12)), start=1))
+    trades = []
+    for takes in draw(st.lists(st.lists(st.integers(1, 4), min_size=1, max_size=3), min_size=2, max_size=9)):
+        gives, left = [], sum(takes) if keeping_value else draw(st.integers(0, 5))
+        while left:
+            gives.append(draw(st.integers(1, left)))
+            left -= gives[-1]
+        if gain := sum(map(weights.get, gives)) - sum(map(weights.get, takes)):
+            trades.append((takes, gives) if gain < 0 else (gives, takes))
+    unit, ordinary = draw(st.sampled_from([1, 7])), draw(st.integers(1, 9))
+    trades = [([unit * p for p in takes], [unit * p for p in gives]) for takes, gives in trades]
+    start = [unit * p for p in draw(st.lists(st.integers(1, 4), min_size=3, max_size=7))]
+    return start, trades[:ordinary], {"last_resort": trades[ordinary:], "repeat": draw(st.booleans())}
+
+
+def by_the_definition(pieces, trades, last_resort, repeat):
+    held = Counter(pieces)
+    for tier in (trades, last_resort):
+        if children := [
+            sorted((held - Counter(times * takes) + Counter(times * gives)).elements())
+            for takes, gives in {(tuple(sorted(takes)), tuple(sorted(gives))) for takes, gives in tier}
+            for times in range(1, len(pieces) + 1 if repeat else 2)
+            if Counter(times * takes) <= held
+        ]:
+            return sorted(children)
+    return []
+
+
+@given(tables() | tables(keeping_value=False))
+def test_the_moves_are_those_of_the_definition(table):
+    start, trades, options = table
+    rules = trading_game(start, trades, **options)
+    for position in zeck.solve(rules).positions[-30:]:
+        expected = by_the_definition(list(position), trades, **options)
+        assert sorted(map(list, rules.moves(position).values())) == expected
+
+
+@settings(max_examples=120)
+@given(tables())
+def test_the_engine_gives_the_plain_solvers_answers(table):
+    start, trades, options = table
+    rules = trading_game(start, trades, **options)
+    solution = zeck.solve(rules)
+    assert isinstance(engine.engine_for(rules), TradingEngine)
+    assert zeck.count_positions(rules) == len(solution.positions)
+    for question in ("grundy", "shortest_length", "longest_length", "count_games", "count_shortest_games"):
+        assert getattr(zeck, question)(rules) == getattr(solution, question)(), question
+    for misere in (False, True):
+        assert zeck.winner(rules, misere=misere) == solution.winner(misere=misere)
+        assert zeck.winning_moves(rules, misere=misere) == solution.winning_moves(misere=misere)
+    for measure in ("random", "uniform"):
+        exact = solution.length_law(measure, exact=True)
+        assert zeck.length_law(rules, measure).probabilities == pytest.approx(
+            exact.probabilities.astype(float), rel=1e-12, abs=0
+        )
+        assert astuple(zeck.length_moments(rules, measure)) == pytest.approx(
+            astuple(exact.moments()), abs=1e-9, nan_ok=True
+        )
+
+
+@given(tables() | tables(keeping_value=False), st.sampled_from(["random", "uniform"]))
+def test_samples_fit_the_law_and_are_legal(table, measure):
+    start, trades, options = table
+    rules = trading_game(start, trades, **options)
+    law = zeck.solve(rules).length_law(measure)
+    assert law.fit_test(zeck.sample_lengths(rules, 1000, measure, rng=1)).pvalue > 1e-5
+    for moves in zeck.sample_games(rules, 3, measure, rng=1):
+        position = rules.start
+        for move in moves:
+            position = rules.moves(position)[move]
+        assert not rules.moves(position)
+
+
+def test_a_kernel_that_is_resumed_gives_the_same_answers(monkeypatch):
+    rules = trading_game([1] * 40, SMALL, repeat=True)
+
+    def answers():
+        laws = [zeck.length_law(rules, measure).probabilities.tolist() for measure in ("random", "uniform")]
+        sample = zeck.sample_lengths(rules, 50, rng=1).tolist()
+        return laws, sample, zeck.count_games(rules), zeck.winning_moves(rules), zeck.grundy(rules)
+
+    whole = answers()
+    for name in ("_BUDGET", "_NODES", "_EDGES", "_FIRST_DEPTH"):
+        monkeypatch.setattr(search, name, 2)
+    monkeypatch.setattr(graph, "_EDGES_PER_CALL", 50)
+    monkeypatch.setattr(random_play, "_MOVES_PER_CALL", 3)
+    assert answers() == whole
+
+
+def test_counts_and_chances_past_the_range_of_floats_are_right():
+    """A game climbs 2,400 steps by one or two at a time, so the counts are Fibonacci numbers and binomials."""
+    steps, twos = 2400, np.array([0, 1, 700, 1200])
+    rules = trading_game({1: 2 * steps}, [([1, 1], [2]), ([1, 1, 1, 1], [2, 2])])
+    assert isinstance(engine.engine_for(rules), TradingEngine)
+    assert zeck.count_games(rules) == zeck.fib(steps) and zeck.count_shortest_games(rules) == 1
+    expected = [math.log(math.comb(steps - k, k)) - math.log(zeck.fib(steps)) for k in twos.tolist()]
+    assert zeck.length_law(rules, "uniform").logpmf(steps - twos) == pytest.approx(expected, abs=1e-10)
+    assert zeck.length_law(rules).logpmf([steps // 2, steps]) == pytest.approx(
+        np.log(0.5) * np.array([steps // 2, steps - 1])
+    )
+    assert zeck.length_moments(rules, "uniform").var == pytest.approx(zeck.length_law(rules, "uniform").var())
+
+
+def test_a_long_game_needs_no_recursion_and_no_limit_on_its_moves():
+    rules = trading_game({1: 3 * 10**6}, [([1, 1], [2])])
+    assert (zeck.winner(rules), zeck.longest_length(rules)) == (2, 1_500_000)
+    assert zeck.sample_lengths(rules, 2).tolist() == [1_500_000] * 2
+
+
+@pytest.mark.parametrize(
+    ("start", "trades", "positions"),
+    [
+        ([1] * 9, BLACK_HOLE, 5 + 4 + 2 + 1),
+        ([3], [([3], [2, 2]), ([2], [1, 1, 1])], 4),
+        ([10**30] * 4 + [1], [([10**30] * 2, [2 * 10**30])], 3),
+        ([1, 1, 2], [([2, 2], [1, 3]), ([1, 3], [2, 2])], 1),
+    ],
+    ids=["loses value", "gains value", "huge pieces", "a cycle that cannot be played"],
+)
+def test_a_table_that_the_engine_cannot_take_goes_to_the_plain_solver(start, trades, positions):
+    rules = trading_game(start, trades)
+    law = zeck.solve(rules).length_law()
+    assert zeck.count_positions(rules) == positions == len(zeck.solve(rules).positions)
+    assert zeck.length_law(rules, tolerance=1e-9).mean() == pytest.approx(law.mean())
+    assert set(zeck.sample_lengths(rules, 20, rng=1)) <= set(law.lengths)
+
+
+def test_counts_past_64_bits_are_played_in_plain_python():
+    rules = trading_game({1: 10**30, 2: 3}, [([1, 2], [3])])
+    assert zeck.sample_lengths(rules, 2).tolist() == [3, 3] and zeck.winner(rules) == 1
+
+
+def test_the_black_hole_game_is_lost_on_three_residues():
+    for a in range(12):
+        for b in range(12):
+            lost = (a % 3, b % 3) in {(0, 0), (0, 1), (1, 0)}
+            assert (zeck.winner(trading_game({1: a, 2: b}, BLACK_HOLE)) == 2) == lost
+
+
+@pytest.mark.parametrize("start", [(2, 1, 1.0, np.int8(1)), Counter({1: 3, 2: 1, 9: 0}), iter([1, 2, 1, 1])])
+def test_any_spelling_gives_the_same_start(start):
+    assert trading_game(start, SMALL).start == Pieces([1, 1, 1, 2])
+
+
+def test_a_table_is_the_same_however_it_is_spelt_and_so_is_a_move():
+    rules = trading_game([1] * 6, {(1, 1): [2], (2, 1): (3,), (1, 2): {3: 1}, (2.0, 2): np.array([3, 1])})
+    assert rules.moves == trading_game([], SMALL).moves
+    assert rules.moves(rules.start)["1+1->2"] == Pieces([2, 1, 1, 1, 1])
+    assert zeck.winner(replace(rules, start=(1, 1, 1))) == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "trades", "cause"),
+    [
+        ([1, 1, 1], [([1, 1], [2]), ([2], [1, 1])], "cycle: 3×1 → 1 \\+ 2 → 3×1"),
+        ([1], [([1], [1])], "cycle"),
+        ([1, 5], [([5], [4]), ([1], [2, 2]), ([2], [1])], "cycle of trades .*: 1 → 2 \\+ 2, 2 → 1$"),
+        ([1], [([], [1])], r"in the trade \(\[\], \[1\]\): an empty trade"),
+        ([1], [([], [])], "an empty trade"),
+        ([0], SMALL, "a piece must be a whole number of at least 1, not 0"),
+        ([1], [([1, 1], [2.5])], r"in the trade .*not 2\.5"),
+        ([1], [([1, -1], [])], "not -1"),
+        ([True], SMALL, "not True"),
+        (["1"], SMALL, "not '1'"),
+        ({1: -2}, SMALL, "count must be"),
+        (10, SMALL, r"\[1\] \* 10"),
+        ("111", SMALL, "must be a list"),
+        ([1], ([1, 1], [2]), "must be a list"),
+        ([1], [([1], [2], [3])], "must be a pair"),
+        ([1], None, "trades must be a list"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_the_cause(start, trades, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        trading_game(start, trades)
+
+
+def test_faulty_options_are_refused():
+    with pytest.raises(TypeError, match="True or False"):
+        trading_game([1], SMALL, repeat="no")
+    with pytest.raises(ValueError, match="different pieces differently"):
+        trading_game([1], SMALL, name=lambda piece: piece % 2)
+
+
+def test_a_seed_fixes_the_sample_on_a_cluster(cluster):
+    client, rules = cluster(), trading_game({1: 300}, SMALL)
+    for measure in ("random", "uniform"):
+        here = zeck.sample_lengths(rules, 30_000, measure, rng=1)
+        assert np.array_equal(zeck.sample_lengths(rules, 30_000, measure, rng=1, client=client), here)

@@ -1,0 +1,194 @@
+"""A trading game as a ruleset, with the engine that answers for every table at compiled speed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from zeck.games.engine import Engine
+from zeck.games.explore import has_few_positions
+from zeck.games.ruleset import Ruleset
+from zeck.games.seating import Seating
+from zeck.probability.law import Law
+from zeck.probability.moments import Moments
+from zeck.support.block_sampler import Filler, Sampler
+from zeck.support.checks import flag, function, listed
+from zeck.support.seeds import Seed, root_seed, stream
+
+from . import search
+from .cycles import find_cycle
+from .graph import Graph
+from .pieces import AnyPieces, Name, Pieces, Trade
+from .random_play import RandomPlay
+from .ranks import Ranking
+from .table import Table
+
+Trades = Iterable[tuple[AnyPieces, AnyPieces]]
+_FEW_POSITIONS = 20_000  # the plain solver finds out within a second or two whether there are more
+_ALWAYS_FITS = 2**28  # ranks
+_MOST_PLAYERS = 64
+_UNIFORM_COST = 2**10  # as a Sampler counts it
+
+
+def trading_game(
+    start: AnyPieces,
+    trades: Trades,
+    *,
+    repeat: bool = False,
+    last_resort: Trades = (),
+    edge: Iterable[int] = (),
+    name: Name = str,
+) -> Ruleset[Pieces]:
+    """The game in which a move trades some pieces for others. A piece is a positive whole number.
+
+    Parameters
+    ----------
+    start
+        The first pieces, as a list or as a dict of ``{piece: how many}``.
+    trades
+        Pairs ``(takes, gives)`` of such pieces. A trade may give nothing. One listed twice counts once.
+    repeat
+        Whether a move may play one trade any number of times at once. Each number is a different move.
+    last_resort
+        More trades, which are legal only when no other is.
+    edge
+        Where an endless table was cut short, the pieces whose trades are missing. Reaching one is an error.
+    name
+        A function from a piece to how it is written.
+
+    Examples
+    --------
+    >>> game = zeck.trading_game([1] * 7, [([1, 1], [2]), ([1, 2], [3]), ([2, 2], [1, 3])])
+    >>> zeck.winner(game), zeck.count_games(game), zeck.sample_game(game, rng=1)[0]
+    (2, 9, '1 + 1 → 2')
+    """
+    ordinary, last = _read(trades, "trades"), _read(last_resort, "last_resort trades", True)
+    distinct = {(trade.takes, trade.gives): trade for trade in last + ordinary}.values()
+    table = Table(
+        tuple(sorted(distinct, key=lambda trade: trade.takes.counts[-1][0])),
+        flag(repeat, "repeat"),
+        frozenset(Pieces(edge)),
+        function(name, "name", "from a piece to how it is written"),
+    )
+    rules = Ruleset(Pieces(start), TradingEngine(table), table.describe)
+    kinds = table.kinds(rules.start)
+    if len({str(name(piece)) for piece in kinds}) < len(kinds):
+        raise ValueError("name must write different pieces differently, or two moves could have one name")
+    # The search shows a cycle that can be played. One that cannot does no harm.
+    if (cycle := find_cycle(_table(rules))) and not has_few_positions(rules, _FEW_POSITIONS):
+        raise ValueError(
+            "play may never end, since this cycle of trades gives back all that it takes: "
+            + ", ".join(trade.write(name) for trade in cycle)
+        )
+    return rules
+
+
+def _read(trades: Trades, name: str, last_resort: bool = False) -> list[Trade]:
+    pairs = listed(trades.items() if isinstance(trades, Mapping) else trades, name)
+    return [Trade.read(pair, last_resort) for pair in pairs]
+
+
+def _table(rules: Ruleset[Any]) -> Table:
+    """The part of a trading game's table that its start can use."""
+    return rules.moves.table.within_reach(Pieces(rules.start))  # type: ignore[attr-defined]
+
+
+def _ranking(rules: Ruleset[Any]) -> Ranking:
+    return Ranking(_table(rules), Pieces(rules.start))
+
+
+def _graph(rules: Ruleset[Any]) -> Graph:
+    return search.game_graph(_ranking(rules))
+
+
+def _uniform_filler(rules: Ruleset[Any]) -> Filler:
+    return _graph(rules).uniform_filler()
+
+
+def _random_play(rules: Ruleset[Any]) -> RandomPlay | None:
+    """The compiled sampler, if play must end and no count of pieces or of moves can pass 64 bits."""
+    table, start = _table(rules), Pieces(rules.start)
+    if table.repeat:
+        fits = table.never_gains and start.value * len(table.trades) < 2**62
+    else:
+        fits = all(count < 2**62 for _, count in start.counts)
+    return RandomPlay(table, start) if fits and not find_cycle(table) else None
+
+
+@dataclass(frozen=True)
+class TradingEngine(Engine):
+    """Kernels for random play of any table, and for solving one that keeps the value."""
+
+    table: Table
+
+    def __call__(self, pieces: Pieces) -> Mapping[str, Pieces]:
+        return self.table.options(Pieces(pieces))
+
+    def suits(self, rules: Ruleset) -> bool:
+        """Ranks count positions that play may not reach, so where they are many the plain solver has a try."""
+        table, start = _table(rules), Pieces(rules.start)
+        if not table.keeps_value or find_cycle(table) or not table.edge.isdisjoint(table.kinds(start)):
+            return False
+        return Ranking(table, start).size <= _ALWAYS_FITS or not has_few_positions(rules, _FEW_POSITIONS)
+
+    def winner(self, rules: Ruleset) -> int:
+        return 1 if self.can_force_win(rules, Seating(2, 0b01)) else 2
+
+    def grundy(self, rules: Ruleset) -> int:
+        return _graph(rules).grundy()
+
+    def winning_moves(self, rules: Ruleset) -> list[Any]:
+        return search.winning_moves(_ranking(rules), misere=False)
+
+    def misere_moves(self, rules: Ruleset) -> list[Any]:
+        return search.winning_moves(_ranking(rules), misere=True)
+
+    def can_force_win(self, rules: Ruleset, seating: Seating) -> bool:
+        if seating.players == 2 and seating.team != 0b11:
+            return search.is_lost(_ranking(rules), seating.misere) == (seating.team == 0b10)
+        if seating.players > _MOST_PLAYERS:
+            return super().can_force_win(rules, seating)
+        return _graph(rules).can_force_win(seating)
+
+    def shortest_length(self, rules: Ruleset) -> int:
+        return _graph(rules).support()[0]
+
+    def longest_length(self, rules: Ruleset) -> int:
+        return _graph(rules).support()[1]
+
+    def count_positions(self, rules: Ruleset) -> int:
+        return _graph(rules).size
+
+    def count_games(self, rules: Ruleset) -> int:
+        return _graph(rules).count_games()
+
+    def count_shortest_games(self, rules: Ruleset) -> int:
+        return _graph(rules).count_games(shortest_only=True)
+
+    def length_law(self, rules: Ruleset, measure: str, exact: bool) -> Law:
+        return super().length_law(rules, measure, exact) if exact else _graph(rules).length_law(measure)
+
+    def length_moments(self, rules: Ruleset, measure: str) -> Moments:
+        return _graph(rules).length_moments(measure)
+
+    def sampler(self, rules: Ruleset, measure: str, max_moves: int) -> Sampler:
+        if measure == "uniform":
+            return Sampler(partial(_uniform_filler, rules), _UNIFORM_COST)
+        play = _random_play(rules)
+        return play.sampler() if play else super().sampler(rules, measure, max_moves)
+
+    def games(self, rules: Ruleset, size: int, measure: str, rng: Seed, max_moves: int) -> Iterator[Any]:
+        if measure == "uniform":
+            return map(partial(_named, rules), _graph(rules).uniform_games(size, stream(root_seed(rng), 0)))
+        if play := _random_play(rules):
+            return play.games(size, stream(root_seed(rng), 0))
+        return super().games(rules, size, measure, rng, max_moves)
+
+
+def _named(rules: Ruleset[Pieces], slots: list[int]) -> list[str]:
+    """The moves of a game that is given by their places among the legal ones."""
+    position, moves = rules.start, []
+    for slot in slots:
+        move, position = list(rules.options(position).items())[slot]
+        moves.append(move)
+    return moves

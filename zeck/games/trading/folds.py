@@ -1,0 +1,161 @@
+"""Kernels that give each position of a graph a value made from those of its children.
+
+The children of ``node`` are ``edges[first[node]:first[node + 1]]``, and have smaller numbers. Each kernel does
+the nodes from ``begin`` to ``end``. A *wide* number is a row (m, e) that stands for m·2^(256e), with m from 1
+to 2^256, so it cannot leave a float's range.
+"""
+
+from typing import Any
+
+from numpy import uint64
+from numpy.typing import NDArray
+
+from zeck.support.compilation import inlined, kernel
+
+Array = NDArray[Any]
+WIDE_BITS, NOTHING = 256, -1e15  # the second is the exponent of zero
+_UP, _DOWN = 2.0**WIDE_BITS, 2.0**-WIDE_BITS
+
+
+@kernel
+def extremes(first: Array, edges: Array, begin: int, end: int, lengths: Array) -> None:
+    """The shortest and the longest length."""
+    for node in range(begin, end):
+        shortest, longest = len(lengths), -1
+        for edge in range(first[node], first[node + 1]):
+            shortest, longest = min(shortest, lengths[edges[edge], 0]), max(longest, lengths[edges[edge], 1])
+        lengths[node, 0], lengths[node, 1] = min(shortest, longest) + 1, longest + 1
+
+
+@kernel
+def grundy(first: Array, edges: Array, begin: int, end: int, values: Array, seen_by: Array) -> None:
+    """The Grundy value. ``seen_by`` starts at −1, and has a place for each value."""
+    for node in range(begin, end):
+        for edge in range(first[node], first[node + 1]):
+            seen_by[values[edges[edge]]] = node
+        values[node] = 0
+        while seen_by[values[node]] == node:
+            values[node] += 1
+
+
+@kernel
+def team_wins(
+    first: Array, edges: Array, begin: int, end: int, wins: Array, players: int, team: Any, at_the_end: Any
+) -> None:
+    """A bit for each player, set if the team wins when that player is to move."""
+    one, last = uint64(1), uint64(players - 1)
+    everyone = ~uint64(0) >> (uint64(63) - last)
+    for node in range(begin, end):
+        some, every = uint64(0), everyone
+        for edge in range(first[node], first[node + 1]):
+            after = wins[edges[edge]] >> one | (wins[edges[edge]] & one) << last
+            some, every = some | after, every & after
+        wins[node] = some & team | every if first[node] < first[node + 1] else at_the_end
+
+
+@kernel
+def count_modulo(
+    first: Array, edges: Array, begin: int, end: int, counts: Array, modulus: int, shortest: Array
+) -> None:
+    """The number of games. Only the shortest count, if those lengths are given."""
+    for node in range(begin, end):
+        count = int(first[node] == first[node + 1])
+        for edge in range(first[node], first[node + 1]):
+            if not len(shortest) or shortest[edges[edge]] < shortest[node]:
+                count += counts[edges[edge]]
+                count -= modulus * (count >= modulus)
+        counts[node] = count
+
+
+@inlined
+def _scale(gap: float) -> float:
+    """What a wide number's m is worth beside one whose exponent is higher by ``gap``."""
+    return 1.0 if gap == 0 else _DOWN if gap == 1 else 0.0
+
+
+@inlined
+def _add_children(first: Array, edges: Array, node: int, wide: Array, factor: float) -> None:
+    total, top = 0.0, NOTHING
+    for edge in range(first[node], first[node + 1]):
+        top = max(top, wide[edges[edge], 1])
+    for edge in range(first[node], first[node + 1]):
+        total += wide[edges[edge], 0] * _scale(top - wide[edges[edge], 1])
+    total *= factor
+    if total >= _UP:
+        total, top = total * _DOWN, top + 1
+    elif 0 < total < 1:
+        total, top = total * _UP, top - 1
+    wide[node, 0], wide[node, 1] = total, top
+
+
+@inlined
+def _share(games: Array, node: int, child: int) -> Any:
+    """The share of the games from a node that go through one move."""
+    return games[child, 0] * _scale(games[node, 1] - games[child, 1]) / games[node, 0]
+
+
+@kernel
+def count_roughly(first: Array, edges: Array, begin: int, end: int, games: Array) -> None:
+    """The number of games, as a wide number."""
+    for node in range(begin, end):
+        games[node, 0], games[node, 1] = 1, 0
+        if first[node] < first[node + 1]:
+            _add_children(first, edges, node, games, 1.0)
+
+
+@kernel
+def one_move_longer(
+    first: Array, edges: Array, begin: int, end: int, wide: Array, lengths: Array, moves: int, random: bool
+) -> None:
+    """Turn the weight of the games of ``moves`` − 1 moves into that of ``moves``. In place, so parents go first."""
+    for node in range(end - 1, begin - 1, -1):
+        if lengths[node, 0] <= moves <= lengths[node, 1] + 1:
+            _add_children(
+                first, edges, node, wide, 1 / max(first[node + 1] - first[node], 1) if random else 1.0
+            )
+
+
+@kernel
+def moments(first: Array, edges: Array, begin: int, end: int, central: Array, games: Array) -> None:
+    """The mean length and three central moments: under the uniform measure if ``games`` counts them."""
+    for node in range(begin, end):
+        count = first[node + 1] - first[node]
+        # Measured from one child's mean, so that a length that cannot vary has a variance of exactly 0.
+        origin, offset = central[edges[first[node]], 0] if count else -1.0, 0.0
+        for edge in range(first[node], first[node + 1]):
+            share = _share(games, node, edges[edge]) if len(games) else 1 / count
+            offset += share * (central[edges[edge], 0] - origin)
+        second = third = fourth = 0.0
+        for edge in range(first[node], first[node + 1]):
+            child = edges[edge]
+            share = _share(games, node, child) if len(games) else 1 / count
+            gap, b, c, d = (
+                central[child, 0] - origin - offset,
+                central[child, 1],
+                central[child, 2],
+                central[child, 3],
+            )
+            second += share * (b + gap**2)
+            third += share * (c + 3 * gap * b + gap**3)
+            fourth += share * (d + 4 * gap * c + 6 * gap**2 * b + gap**4)
+        central[node, 0], central[node, 1], central[node, 2], central[node, 3] = (
+            origin + offset + 1,
+            second,
+            third,
+            fourth,
+        )
+
+
+@kernel
+def walk_uniformly(first: Array, edges: Array, games: Array, slots: Array, rng: Any, lengths: Array) -> None:
+    """Draw games with equal chance. Unless ``slots`` is empty, it gets the place of each move among the legal."""
+    for game in range(len(lengths)):
+        node, length = len(games) - 1, 0
+        while first[node] < first[node + 1]:
+            edge, chance = first[node], rng.random()
+            while (chance := chance - _share(games, node, edges[edge])) >= 0 and edge + 1 < first[node + 1]:
+                edge += 1
+            if len(slots):
+                slots[length] = edge - first[node]
+            node, length = edges[edge], length + 1
+        lengths[game] = length

@@ -1,0 +1,78 @@
+"""Number the positions of a game that keeps its value, with no hashing.
+
+A position is a partition of the value into the kinds of piece. It is held as its *totals*: ``totals[k]`` is
+the value in the k smallest kinds. Its *rank*, the number of partitions before it when larger pieces come first,
+is the sum of ``before[k, totals[k]]``. A trade changes only the totals between its smallest and its largest
+piece, so a child's rank takes two or three lookups.
+"""
+
+import math
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .pieces import Pieces
+from .table import Table
+
+Integers = NDArray[np.int64]
+_MOST_ENTRIES = 2**24  # in the table of partition counts
+_MOST_RANKS = 2.0**53  # a float counts exactly up to here
+
+
+class Layout(NamedTuple):
+    """A table as the kernels read it. Each array but the first has a row for each trade."""
+
+    before: Integers
+    needs: Integers  # [trade, k]: the value that it takes of kind k
+    shifts: Integers  # [trade, k]: what it adds to totals[k]
+    spans: Integers  # [trade]: its smallest kind, one past its largest, and whether it is a last resort
+    repeat: bool
+
+
+class Ranking:
+    """The ranks of the positions that have the value of ``start``. ``size`` is how many there are."""
+
+    def __init__(self, table: Table, start: Pieces) -> None:
+        self.table, self.start, self._kinds = table, start, table.kinds(start)
+        self._unit = math.gcd(*self._kinds) or 1
+        self._value = start.value // self._unit
+        self.size = math.inf
+        if (len(self._kinds) + 1) * (self._value + 1) <= _MOST_ENTRIES:
+            self._before, self.size = self._count_partitions()
+
+    def _count_partitions(self) -> tuple[Integers, float]:
+        ways = np.eye(1, self._value + 1)[0]
+        before = np.zeros((len(self._kinds) + 1, len(ways)), np.int64)
+        for k, kind in enumerate(self._kinds):
+            piece = kind // self._unit
+            padded = np.pad(ways, (0, -len(ways) % piece)).reshape(-1, piece)
+            ways = padded.cumsum(axis=0).ravel()[: len(ways)].clip(max=_MOST_RANKS)
+            # The partitions that agree on the larger kinds, and have more of this one.
+            before[k, piece:] = ways[: len(ways) - piece]
+        return before, int(ways[-1]) if ways[-1] < _MOST_RANKS else math.inf
+
+    def _values(self, pieces: Pieces) -> list[int]:
+        counts = dict(pieces.counts)
+        return [counts.get(kind, 0) * kind // self._unit for kind in self._kinds]
+
+    def row(self, position: Pieces) -> Integers:
+        """A position's totals, and then its rank."""
+        totals = [0, *accumulate(self._values(position))]
+        return np.array([*totals, self._before[range(len(totals)), totals].sum()])
+
+    def layout(self) -> Layout:
+        """The arrays for the kernels. Last resorts come last."""
+        trades = sorted(self.table.trades, key=lambda trade: trade.last_resort)
+        shape = len(trades), len(self._kinds)
+        needs = np.array([self._values(trade.takes) for trade in trades], np.int64).reshape(shape)
+        gives = np.array([self._values(trade.gives) for trade in trades], np.int64).reshape(shape)
+        spans = [
+            (*np.flatnonzero(row)[[0, -1]] + (0, 1), trade.last_resort)
+            for row, trade in zip(needs + gives, trades, strict=True)
+        ]
+        shifts = np.pad((gives - needs).cumsum(axis=1), ((0, 0), (1, 0)))
+        return Layout(
+            self._before, needs, shifts, np.array(spans, np.int64).reshape(-1, 3), self.table.repeat
+        )

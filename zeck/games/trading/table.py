@@ -1,0 +1,89 @@
+"""The rules of a trading game, in plain Python."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from zeck.games.names import ByMove
+
+from .pieces import Name, Pieces, Trade
+
+
+@dataclass(frozen=True)
+class Table:
+    """Trades, in the order of the largest piece that each takes, and the options of :func:`zeck.trading_game`."""
+
+    trades: tuple[Trade, ...]
+    repeat: bool = False
+    edge: frozenset[int] = frozenset()
+    name: Name = str
+
+    def options(self, pieces: Pieces) -> ByMove[str, Pieces]:
+        """Each legal move, with the position that it leads to."""
+        held, legal = dict(pieces.counts), []
+        self.require_inside(pieces)
+        for piece in held:
+            for trade, name, change in self._by_largest_taken.get(piece, ()):
+                if most := min([held.get(taken, 0) // count for taken, count in trade.takes.counts]):
+                    legal.append((trade, name, change, most if self.repeat else 1))
+        return ByMove(
+            (repeated(name, times), pieces._after(change, times))
+            for _, name, change, most in [move for move in legal if not move[0].last_resort] or legal
+            for times in range(1, most + 1)
+        )
+
+    def require_inside(self, pieces: Pieces) -> None:
+        """Refuse to go on from a piece whose trades were left out of the table."""
+        for piece, _ in pieces.counts if self.edge else ():
+            if piece in self.edge:
+                raise ValueError(
+                    f"play has reached the edge of the table, at the piece {self.name(piece)}; "
+                    "use a smaller start, or a longer table"
+                )
+
+    def describe(self, pieces: Pieces) -> str:
+        """A position as text."""
+        return Pieces(pieces).write(self.name)
+
+    @cached_property
+    def _by_largest_taken(self) -> dict[int, list[tuple[Trade, str, dict[int, int]]]]:
+        index = defaultdict(list)
+        for trade in self.trades:
+            index[trade.takes.counts[-1][0]].append((trade, trade.write(self.name), trade.change))
+        return dict(index)
+
+    @cached_property
+    def keeps_value(self) -> bool:
+        """Whether every trade gives the value that it takes."""
+        return not any(trade.gain for trade in self.trades)
+
+    @cached_property
+    def never_gains(self) -> bool:
+        """Whether no trade gives more than the value that it takes."""
+        return all(trade.gain <= 0 for trade in self.trades)
+
+    def within_reach(self, start: Pieces) -> "Table":
+        """The table without the trades that play from ``start`` plainly cannot use."""
+        value, waiting, lacking = start.value, defaultdict(list), {}
+        for number, trade in enumerate(self.trades):
+            if not self.never_gains or trade.takes.value <= value:
+                lacking[number] = len(trade.takes.counts)
+                for piece, _ in trade.takes.counts:
+                    waiting[piece].append(number)
+        found = [piece for piece, _ in start.counts]
+        while found:
+            for number in waiting.pop(found.pop(), ()):
+                lacking[number] -= 1
+                if not lacking[number]:
+                    found += [piece for piece, _ in self.trades[number].gives.counts]
+        return replace(self, trades=tuple(self.trades[number] for number in lacking if not lacking[number]))
+
+    def kinds(self, start: Pieces) -> list[int]:
+        """The different pieces in the start and the table, from the smallest."""
+        sides = start, *(side for trade in self.trades for side in (trade.takes, trade.gives))
+        return sorted({piece for side in sides for piece, _ in side.counts})
+
+
+def repeated(name: str, times: int) -> str:
+    """The name of the move that plays a trade some number of times."""
+    return name if times == 1 else f"{times} × ({name})"
