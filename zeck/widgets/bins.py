@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from zeck.classic.engine import zeckendorf_game
+from zeck.classic.engine import ZeckendorfEngine
 from zeck.classic.fibonacci import fib
 from zeck.classic.rules import Move, Position, combine, split
 from zeck.figures.coins import bin_pictures
 from zeck.figures.palette import COMBINE, SPLIT
+from zeck.questions import AnyGame, as_ruleset
 from zeck.support.checks import brief
 from zeck.support.seeds import Seed
 
@@ -17,14 +18,14 @@ _SIZES = range(2, 31)
 
 
 def board(
-    start: int | Position,
+    start: AnyGame,
     opponent: str = "perfect",
     player: int = 1,
     rng: Seed = None,
     *,
     moves: str | Iterable[Any] = (),
-) -> Board[Position]:
-    """Play the game on N, or from any position, by clicking the moves under the bins.
+) -> Board[Any]:
+    """Play the game on N, from any position or by any ruleset, by clicking the moves under the bins.
 
     The opponent is ``"person"``, ``"random"`` or ``"perfect"``, and you are ``player`` 1 or 2. ``moves`` takes
     up a game in progress. A perfect answer or a hint takes under a second up to N = 250.
@@ -32,7 +33,9 @@ def board(
     >>> zeck.board(9, "person", moves="C1 C1").position
     Position((5, 2))
     """
-    rules = zeckendorf_game(start)
+    rules = as_ruleset(start)
+    if not isinstance(rules.moves, ZeckendorfEngine):
+        return Board(rules, opponent, player, moves=moves, rng=rng)
     sizes = sorted({*_SIZES, rules.start.n} if rules.start.is_start else _SIZES)
     starts = {f"N = {brief(n)}": Position.start(n) for n in sizes}
     return Board(rules, opponent, player, moves=moves, starts=starts, columns=_columns, look=_look, rng=rng)

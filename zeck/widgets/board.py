@@ -15,11 +15,14 @@ from zeck.games.match import Match
 from zeck.games.names import find_move
 from zeck.games.ruleset import P, Ruleset
 from zeck.games.solver import Solution, solve
+from zeck.games.trading.engine import TradingEngine
+from zeck.games.trading.pieces import Pieces
 from zeck.questions import AnyGame, as_ruleset
 from zeck.support.checks import function
 from zeck.support.seeds import Seed
 
 from .live import LiveWidget, TooLargeForTheSiteError, as_script, pictures_in_a_row
+from .trades import bins_in_play
 
 # A picture, as HTML, and the moves whose buttons stand under it. Those not legal now are greyed out.
 Column = tuple[str, Sequence[Any]]
@@ -43,8 +46,8 @@ class Board(LiveWidget, Generic[P]):
         Other starts that the reader may pick, by name.
     columns
         A function from a position to a list of ``(picture as HTML, moves under it)``. Parts of an SVG picture
-        that have a ``data-piece`` attribute are shown moving. By default the position's label stands over
-        all its moves.
+        that have a ``data-piece`` attribute are shown moving. A column with no picture stands under the
+        others. By default a trading game has bins, and in any other the position's label stands over its moves.
     look
         A function from a move to ``(small text on its button, colour)``.
     note
@@ -81,11 +84,7 @@ class Board(LiveWidget, Generic[P]):
         self._starts = {str(name): start for name, start in (starts or {}).items()}
         if rules.start not in self._starts.values():
             self._starts[rules.describe(rules.start)] = rules.start
-        self._columns = function(
-            columns or (lambda now: [(escape(rules.describe(now)), [*rules.options(now)])]),
-            "columns",
-            "of a position",
-        )
+        self._own_columns = columns and function(columns, "columns", "of a position")
         self._look = function(look or (lambda _: ("", MEASURE_COLOURS["random"])), "look", "of a move")
         self._note = function(note or (lambda _: ""), "note", "of a position")
         self.load(moves)
@@ -162,11 +161,20 @@ class Board(LiveWidget, Generic[P]):
             case tool:
                 {"undo": self.undo, "hint": self.hint, "restart": self.restart, "reply": self.reply}[tool]()
 
-    def _scene(self, position: P) -> dict[str, Any]:
-        slots = {move: slot for slot, move in enumerate(self._match.rules.options(position))}
+    def _columns(self, rules: Ruleset[Any], position: Any) -> Sequence[Column]:
+        if self._own_columns:
+            return self._own_columns(position)
+        moves = [*rules.options(position)]
+        if isinstance(rules.moves, TradingEngine):
+            bins = bins_in_play(rules.moves.table, Pieces(rules.start), Pieces(position))
+            return [*((picture, []) for picture in bins), ("", moves)]
+        return [(escape(rules.describe(position)), moves)]
+
+    def _scene(self, rules: Ruleset[P], position: P) -> dict[str, Any]:
+        slots = {move: slot for slot, move in enumerate(rules.options(position))}
         columns = [
             [picture, [[str(move), slots.get(move, -1), *self._look(move)] for move in moves]]
-            for picture, moves in self._columns(position)
+            for picture, moves in self._columns(rules, position)
         ]
         return {"columns": columns, "legal": list(map(str, slots)), "note": self._note(position)}
 
@@ -183,10 +191,14 @@ class Board(LiveWidget, Generic[P]):
         }
 
     def _describe(self) -> dict[str, Any]:
-        return self._scene(self.position) | self._seating(self._starts) | {"thinking": False, "hint": None}
+        return (
+            self._scene(self._match.rules, self.position)
+            | self._seating(self._starts)
+            | {"thinking": False, "hint": None}
+        )
 
     def _still(self) -> dict[str, Any]:
-        pictures = [picture for picture, _ in self._columns(self.position)]
+        pictures = [picture for picture, _ in self._columns(self._match.rules, self.position)]
         return pictures_in_a_row(pictures, f"A board at {self._match.rules.describe(self.position)}")
 
     def _export(self, folder: Path) -> dict[str, Any]:
@@ -210,7 +222,7 @@ class Board(LiveWidget, Generic[P]):
         columns: dict[str, tuple[int, Any]] = {}
         positions = []
         for position in numbers:
-            scene, options = self._scene(position), solution.ruleset.options(position)
+            scene, options = self._scene(solution.ruleset, position), solution.ruleset.options(position)
             winning = (self._match.adviser or solution.winning_moves)(position)
             scene["columns"] = [
                 columns.setdefault(repr(column), (len(columns), column))[0] for column in scene["columns"]
