@@ -20,17 +20,19 @@ BLACK_HOLE = [([1, 1], [2]), ([1, 2], []), ([2, 2], [1])]
 
 
 @st.composite
-def tables(draw, keeping_value=True):
+def tables(draw, may_gain=False):
     """Trades that each lower a random weighting of the pieces, so that play ends."""
     weights = dict(enumerate(draw(st.lists(st.integers(1, 30), min_size=12, max_size=12)), start=1))
     trades = []
     for takes in draw(st.lists(st.lists(st.integers(1, 4), min_size=1, max_size=3), min_size=2, max_size=9)):
-        gives, left = [], sum(takes) if keeping_value else draw(st.integers(0, 5))
+        gives, left = [], draw(st.integers(0, 5)) if may_gain else sum(takes)
         while left:
             gives.append(draw(st.integers(1, left)))
             left -= gives[-1]
         if gain := sum(map(weights.get, gives)) - sum(map(weights.get, takes)):
             trades.append((takes, gives) if gain < 0 else (gives, takes))
+    if trades and draw(st.booleans()):  # one trade loses a piece
+        trades[0] = trades[0][0], trades[0][1][1:]
     unit, ordinary = draw(st.sampled_from([1, 7])), draw(st.integers(1, 9))
     trades = [([unit * p for p in takes], [unit * p for p in gives]) for takes, gives in trades]
     start = [unit * p for p in draw(st.lists(st.integers(1, 4), min_size=3, max_size=7))]
@@ -50,7 +52,7 @@ def by_the_definition(pieces, trades, last_resort, repeat):
     return []
 
 
-@given(tables() | tables(keeping_value=False))
+@given(tables() | tables(may_gain=True))
 def test_the_moves_are_those_of_the_definition(table):
     start, trades, options = table
     rules = trading_game(start, trades, **options)
@@ -82,7 +84,7 @@ def test_the_engine_gives_the_plain_solvers_answers(table):
         )
 
 
-@given(tables() | tables(keeping_value=False), st.sampled_from(["random", "uniform"]))
+@given(tables() | tables(may_gain=True), st.sampled_from(["random", "uniform"]))
 def test_samples_fit_the_law_and_are_legal(table, measure):
     start, trades, options = table
     rules = trading_game(start, trades, **options)
@@ -134,12 +136,11 @@ def test_a_long_game_needs_no_recursion_and_no_limit_on_its_moves():
 @pytest.mark.parametrize(
     ("start", "trades", "positions"),
     [
-        ([1] * 9, BLACK_HOLE, 5 + 4 + 2 + 1),
         ([3], [([3], [2, 2]), ([2], [1, 1, 1])], 4),
         ([10**30] * 4 + [1], [([10**30] * 2, [2 * 10**30])], 3),
         ([1, 1, 2], [([2, 2], [1, 3]), ([1, 3], [2, 2])], 1),
     ],
-    ids=["loses value", "gains value", "huge pieces", "a cycle that cannot be played"],
+    ids=["gains value", "huge pieces", "a cycle that cannot be played"],
 )
 def test_a_table_that_the_engine_cannot_take_goes_to_the_plain_solver(start, trades, positions):
     rules = trading_game(start, trades)

@@ -117,7 +117,7 @@ def _random_play(rules: Ruleset[Any]) -> RandomPlay | None:
 
 @dataclass(frozen=True)
 class TradingEngine(Engine):
-    """Kernels for random play of any table, and for solving one that keeps the value."""
+    """Kernels for random play of any table, and for solving one in which no trade gains value."""
 
     table: Table
 
@@ -127,7 +127,7 @@ class TradingEngine(Engine):
     def suits(self, rules: Ruleset) -> bool:
         """Ranks count positions that play may not reach, so where they are many the plain solver has a try."""
         table, start = _table(rules), Pieces(rules.start)
-        if not table.keeps_value or find_cycle(table) or not table.edge.isdisjoint(table.kinds(start)):
+        if not table.never_gains or find_cycle(table) or not table.edge.isdisjoint(table.kinds(start)):
             return False
         return Ranking(table, start).size <= _ALWAYS_FITS or not has_few_positions(rules, _FEW_POSITIONS)
 

@@ -1,9 +1,9 @@
-"""Number the positions of a game that keeps its value, with no hashing.
+"""Number the positions of a game that never gains value, with no hashing.
 
 A position is a partition of the value into the kinds of piece. It is held as its *totals*: ``totals[k]`` is
 the value in the k smallest kinds. Its *rank*, the number of partitions before it when larger pieces come first,
 is the sum of ``before[k, totals[k]]``. A trade changes only the totals between its smallest and its largest
-piece, so a child's rank takes two or three lookups.
+piece, so a child's rank takes two or three lookups. Value that has left the game counts as one more kind, the first.
 """
 
 import math
@@ -36,38 +36,42 @@ class Ranking:
 
     def __init__(self, table: Table, start: Pieces) -> None:
         self.table, self.start, self._kinds = table, start, table.kinds(start)
-        self._unit = math.gcd(*self._kinds) or 1
+        # If no trade loses value, this first kind is too large to occur.
+        loss = math.gcd(*(trade.gain for trade in table.trades)) or start.value + sum(self._kinds) or 1
+        self._unit = math.gcd(loss, *self._kinds)
+        self._sizes = [kind // self._unit for kind in (loss, *self._kinds)]
         self._value = start.value // self._unit
         self.size = math.inf
-        if (len(self._kinds) + 1) * (self._value + 1) <= _MOST_ENTRIES:
+        if (len(self._sizes) + 1) * (self._value + 1) <= _MOST_ENTRIES:
             self._before, self.size = self._count_partitions()
 
     def _count_partitions(self) -> tuple[Integers, float]:
         ways = np.eye(1, self._value + 1)[0]
-        before = np.zeros((len(self._kinds) + 1, len(ways)), np.int64)
-        for k, kind in enumerate(self._kinds):
-            piece = kind // self._unit
+        before = np.zeros((len(self._sizes) + 1, len(ways)), np.int64)
+        for k, size in enumerate(self._sizes):
+            piece = min(size, len(ways))
             padded = np.pad(ways, (0, -len(ways) % piece)).reshape(-1, piece)
             ways = padded.cumsum(axis=0).ravel()[: len(ways)].clip(max=_MOST_RANKS)
             # The partitions that agree on the larger kinds, and have more of this one.
             before[k, piece:] = ways[: len(ways) - piece]
         return before, int(ways[-1]) if ways[-1] < _MOST_RANKS else math.inf
 
-    def _values(self, pieces: Pieces) -> list[int]:
-        counts = dict(pieces.counts)
-        return [counts.get(kind, 0) * kind // self._unit for kind in self._kinds]
+    def _values(self, pieces: Pieces, origin: Pieces) -> list[int]:
+        """The value of each kind, in pieces that came from ``origin``."""
+        values = origin.value - pieces.value, *(pieces.count(kind) * kind for kind in self._kinds)
+        return [value // self._unit for value in values]
 
     def row(self, position: Pieces) -> Integers:
         """A position's totals, and then its rank."""
-        totals = [0, *accumulate(self._values(position))]
+        totals = [0, *accumulate(self._values(position, self.start))]
         return np.array([*totals, self._before[range(len(totals)), totals].sum()])
 
     def layout(self) -> Layout:
         """The arrays for the kernels. Last resorts come last."""
         trades = sorted(self.table.trades, key=lambda trade: trade.last_resort)
-        shape = len(trades), len(self._kinds)
-        needs = np.array([self._values(trade.takes) for trade in trades], np.int64).reshape(shape)
-        gives = np.array([self._values(trade.gives) for trade in trades], np.int64).reshape(shape)
+        shape = len(trades), len(self._sizes)
+        needs = np.array([self._values(trade.takes, trade.takes) for trade in trades], np.int64).reshape(shape)
+        gives = np.array([self._values(trade.gives, trade.takes) for trade in trades], np.int64).reshape(shape)
         spans = [
             (*np.flatnonzero(row)[[0, -1]] + (0, 1), trade.last_resort)
             for row, trade in zip(needs + gives, trades, strict=True)
