@@ -20,11 +20,12 @@ from .classic.unfolding import class_law as class_law
 from .classic.unfolding import representative as representative
 from .figures.graph import game_graph as game_graph
 from .figures.laws import law_plot as law_plot
+from .figures.trades import trade_plot as trade_plot
 from .games.ruleset import Ruleset as Ruleset
 from .games.solver import Solution as Solution
 from .games.solver import lost_starts as lost_starts
 from .games.solver import solve as solve
-from .games.trading.engine import trading_game as trading_game
+from .games.trading.game import trading_game as trading_game
 from .games.trading.pieces import Pieces as Pieces
 from .probability.certified_law import CertifiedLaw as CertifiedLaw
 from .probability.law import Law as Law

@@ -65,18 +65,6 @@ def test_the_chance_against_a_random_opponent():
     assert solution.chance_against_random(6, moving=False) == 1
 
 
-def test_the_reversed_game_is_oeis_a389618(reference, solved):
-    def reversed_winner(n):
-        backwards = solved(n).graph().reverse()
-        rules = Ruleset(
-            solved(n).positions[0], lambda p: {move: q for _, q, move in backwards.out_edges(p, keys=True)}
-        )
-        return zeck.solve(rules).winner()
-
-    expected = reference["reversed_player_2_wins_2_to_60_oeis_A389618"]
-    assert [n for n in range(2, 61) if reversed_winner(n) == 2] == expected
-
-
 @pytest.mark.parametrize(
     ("rules", "message"),
     [

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import zeck
 from zeck import Pieces, trading_game
 from zeck.games import engine
-from zeck.games.trading import graph, random_play, search
+from zeck.games.trading import graph, sampling, search
 from zeck.games.trading.engine import TradingEngine
 
 SMALL = [([1, 1], [2]), ([1, 2], [3]), ([2, 2], [1, 3])]
@@ -109,7 +109,7 @@ def test_a_kernel_that_is_resumed_gives_the_same_answers(monkeypatch):
     for name in ("_BUDGET", "_NODES", "_EDGES", "_FIRST_DEPTH"):
         monkeypatch.setattr(search, name, 2)
     monkeypatch.setattr(graph, "_EDGES_PER_CALL", 50)
-    monkeypatch.setattr(random_play, "_MOVES_PER_CALL", 3)
+    monkeypatch.setattr(sampling, "_MOVES_PER_CALL", 3)
     assert answers() == whole
 
 

@@ -1,11 +1,12 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import zeck
-from zeck import Game, Position, nim, ordered
+from zeck import Game, Position, nim, ordered, variants
 from zeck.widgets import board as board_module
 
 BOARDS = {
@@ -160,3 +161,37 @@ def test_a_replay_steps_through_a_long_game():
         replay._attempt(step)
         assert replay.position == positions[step]
     assert f"Player {game.winner} wins" in replay.state["text"]
+
+
+def bins(board):
+    return [re.search(r'aria-label="([^"]*)"', picture)[1] for picture, _ in board.state["columns"][:-1]]
+
+
+def test_a_trading_game_has_bins_over_its_legal_moves():
+    board = zeck.board(variants.accelerated(6), "person", moves="2 * (1+1 -> 2)")
+    assert bins(board) == ["bin 1 holds 2", "bin 2 holds 2", "bin 3 holds 0", "bin 5 holds 0"]
+    picture, buttons = board.state["columns"][-1]
+    assert not picture and [name for name, *_ in buttons] == [
+        "1 + 1 → 2",
+        "1 + 2 → 3",
+        "2 × (1 + 2 → 3)",
+        "2 + 2 → 1 + 3",
+    ]
+
+
+def test_a_tape_shows_every_bin_that_a_small_game_can_reach_and_a_window_on_a_large_one():
+    assert bins(zeck.Board(variants.bergman(2))) == ["bin φ⁻² holds 0", "bin φ⁰ holds 2", "bin φ¹ holds 0"]
+    large = zeck.Board(variants.bergman(30), "person", moves=["φ⁰ + φ⁰ → φ⁻² + φ¹"])
+    assert bins(large) == ["bin φ⁻² holds 1", "bin φ⁻¹ holds 0", "bin φ⁰ holds 28", "bin φ¹ holds 1"]
+
+
+def test_a_pieces_name_stays_text():
+    board = zeck.Board(zeck.trading_game([1, 1], [([1, 1], [2])], name=lambda piece: f"<b{piece}>"))
+    assert not any("<b" in picture for picture, _ in board.state["columns"])
+
+
+@pytest.mark.parametrize("rules", [variants.quilt(20), variants.accelerated(30), variants.bergman(9)])
+def test_the_moves_of_a_trading_game_load_from_their_text(rules):
+    moves = zeck.sample_game(rules, rng=1)
+    for text in ("; ".join(moves), ", ".join(moves).replace(" ", "").replace("→", "->").replace("×", "x")):
+        assert zeck.Board(rules, "person", moves=text).moves == moves

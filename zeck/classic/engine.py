@@ -9,7 +9,7 @@ from zeck.games.engine import Engine, engine_for
 from zeck.games.explore import has_few_positions
 from zeck.games.ruleset import Ruleset
 from zeck.games.seating import Seating
-from zeck.games.trading.engine import trading_game
+from zeck.games.trading.game import trading_game
 from zeck.games.trading.pieces import Pieces, Trade
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments

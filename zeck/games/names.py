@@ -9,6 +9,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 # Letters, a number, or one sign. Spaces, brackets, commas, quotes, arrows and dashes only separate.
 _WORD = re.compile(r"""[^\W\d_]+|(?:(?<![\w)])-)?\d+|[^\w\s,;.'"()\[\]→>-]""")
+_AS_TYPED = str.maketrans({"−": "-", "×": " x ", "*": " x "})
 
 
 def words(name: object) -> tuple[str, ...]:
@@ -17,7 +18,7 @@ def words(name: object) -> tuple[str, ...]:
     >>> words("C_1") == words(" c₁,") == ("c", "1")
     True
     """
-    text = unicodedata.normalize("NFKC", str(name)).casefold().replace("−", "-")
+    text = unicodedata.normalize("NFKC", str(name)).casefold().translate(_AS_TYPED)
     return tuple(re.sub(r"^0+(?=\d)", "", word) for word in _WORD.findall(text))
 
 

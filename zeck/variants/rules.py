@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from zeck.classic.fibonacci import zeckendorf
 from zeck.games.ruleset import Ruleset
-from zeck.games.trading.engine import trading_game
+from zeck.games.trading.game import trading_game
 from zeck.games.trading.pieces import Pieces
 from zeck.support.checks import bounded
 

@@ -17,14 +17,14 @@ def bins_in_play(table: Table, start: Pieces, position: Pieces) -> list[str]:
     if len(most) > _MOST_BINS:
         held = [piece for piece, _ in position.counts] or [0]
         most = {piece: count for piece, count in most.items() if held[0] <= piece <= held[-1]}
-    return trading_bins(position, most, table.name, graded=table.never_gains)
+    return trading_bins(position, most, table.name, graded=table.name is str)
 
 
 @lru_cache(64)
 def _most_of_each(table: Table, start: Pieces) -> dict[int, int]:
     """Each piece that play may make, and about how many of it there can be at once."""
     kinds = table.within_reach(start).kinds(start)
-    if table.never_gains:
+    if table.keeps_value:
         return {kind: start.value // kind for kind in kinds}
     try:
         positions, _ = explore(Ruleset(start, table.options), _FEW_POSITIONS)

@@ -1,6 +1,6 @@
-"""A trading game as a ruleset, with the engine that answers for every table at compiled speed."""
+"""The engine that answers for every table of trades at compiled speed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,80 +12,20 @@ from zeck.games.seating import Seating
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
 from zeck.support.block_sampler import Filler, Sampler
-from zeck.support.checks import flag, function, listed
 from zeck.support.seeds import Seed, root_seed, stream
 
 from . import search
 from .cycles import find_cycle
 from .graph import Graph
-from .pieces import AnyPieces, Name, Pieces, Trade
-from .random_play import RandomPlay
+from .pieces import Pieces
 from .ranks import Ranking
+from .sampling import RandomPlay
 from .table import Table
 
-Trades = Iterable[tuple[AnyPieces, AnyPieces]]
-_FEW_POSITIONS = 20_000  # the plain solver finds out within a second or two whether there are more
+FEW_POSITIONS = 20_000  # the plain solver finds out within a second or two whether there are more
 _ALWAYS_FITS = 2**28  # ranks
 _MOST_PLAYERS = 64
 _UNIFORM_COST = 2**10  # as a Sampler counts it
-
-
-def trading_game(
-    start: AnyPieces,
-    trades: Trades,
-    *,
-    repeat: bool = False,
-    last_resort: Trades = (),
-    edge: Iterable[int] = (),
-    name: Name = str,
-) -> Ruleset[Pieces]:
-    """The game in which a move trades some pieces for others. A piece is a positive whole number.
-
-    Parameters
-    ----------
-    start
-        The first pieces, as a list or as a dict of ``{piece: how many}``.
-    trades
-        Pairs ``(takes, gives)`` of such pieces. A trade may give nothing. One listed twice counts once.
-    repeat
-        Whether a move may play one trade any number of times at once. Each number is a different move.
-    last_resort
-        More trades, which are legal only when no other is.
-    edge
-        Where an endless table was cut short, the pieces whose trades are missing. Reaching one is an error.
-    name
-        A function from a piece to how it is written.
-
-    Examples
-    --------
-    >>> game = zeck.trading_game([1] * 7, [([1, 1], [2]), ([1, 2], [3]), ([2, 2], [1, 3])])
-    >>> zeck.winner(game), zeck.count_games(game), zeck.sample_game(game, rng=1)[0]
-    (2, 9, '1 + 1 → 2')
-    """
-    ordinary, last = _read(trades, "trades"), _read(last_resort, "last_resort trades", True)
-    distinct = {(trade.takes, trade.gives): trade for trade in last + ordinary}.values()
-    table = Table(
-        tuple(sorted(distinct, key=lambda trade: trade.takes.counts[-1][0])),
-        flag(repeat, "repeat"),
-        frozenset(Pieces(edge)),
-        function(name, "name", "from a piece to how it is written"),
-    )
-    rules = Ruleset(Pieces(start), TradingEngine(table), table.describe)
-    kinds = table.kinds(rules.start)
-    if len({str(name(piece)) for piece in kinds}) < len(kinds):
-        raise ValueError("name must write different pieces differently, or two moves could have one name")
-    # The search shows a cycle that can be played. One that cannot does no harm.
-    if (cycle := find_cycle(_table(rules))) and not has_few_positions(rules, _FEW_POSITIONS):
-        raise ValueError(
-            "play may never end, since this cycle of trades gives back all that it takes: "
-            + ", ".join(trade.write(name) for trade in cycle)
-        )
-    return rules
-
-
-def _read(trades: Trades, name: str, last_resort: bool = False) -> list[Trade]:
-    pairs = listed(trades.items() if isinstance(trades, Mapping) else trades, name)
-    return [Trade.read(pair, last_resort) for pair in pairs]
 
 
 def _table(rules: Ruleset[Any]) -> Table:
@@ -125,11 +65,16 @@ class TradingEngine(Engine):
         return self.table.options(Pieces(pieces))
 
     def suits(self, rules: Ruleset) -> bool:
-        """Ranks count positions that play may not reach, so where they are many the plain solver has a try."""
+        """Ranks count positions that play may not reach, so where they are many the plain solver has a try.
+
+        If the value is kept and play soon reaches many, it most likely reaches far too many for that.
+        """
         table, start = _table(rules), Pieces(rules.start)
         if not table.never_gains or find_cycle(table) or not table.edge.isdisjoint(table.kinds(start)):
             return False
-        return Ranking(table, start).size <= _ALWAYS_FITS or not has_few_positions(rules, _FEW_POSITIONS)
+        if Ranking(table, start).size <= _ALWAYS_FITS:
+            return True
+        return table.keeps_value and not has_few_positions(rules, FEW_POSITIONS)
 
     def winner(self, rules: Ruleset) -> int:
         return 1 if self.can_force_win(rules, Seating(2, 0b01)) else 2

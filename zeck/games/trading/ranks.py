@@ -70,8 +70,12 @@ class Ranking:
         """The arrays for the kernels. Last resorts come last."""
         trades = sorted(self.table.trades, key=lambda trade: trade.last_resort)
         shape = len(trades), len(self._sizes)
-        needs = np.array([self._values(trade.takes, trade.takes) for trade in trades], np.int64).reshape(shape)
-        gives = np.array([self._values(trade.gives, trade.takes) for trade in trades], np.int64).reshape(shape)
+        needs = np.array([self._values(trade.takes, trade.takes) for trade in trades], np.int64).reshape(
+            shape
+        )
+        gives = np.array([self._values(trade.gives, trade.takes) for trade in trades], np.int64).reshape(
+            shape
+        )
         spans = [
             (*np.flatnonzero(row)[[0, -1]] + (0, 1), trade.last_resort)
             for row, trade in zip(needs + gives, trades, strict=True)

@@ -53,6 +53,11 @@ class Table:
         return dict(index)
 
     @cached_property
+    def keeps_value(self) -> bool:
+        """Whether every trade gives the value that it takes."""
+        return not any(trade.gain for trade in self.trades)
+
+    @cached_property
     def never_gains(self) -> bool:
         """Whether no trade gives more than the value that it takes."""
         return all(trade.gain <= 0 for trade in self.trades)
