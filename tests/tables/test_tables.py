@@ -36,6 +36,10 @@ QUICK = {
     "uniform_samples": [],  # its smallest piece takes minutes, so a test of its own draws a part
     "classes": [30, 300],
     "uniform_course": [300],
+    "family_winners": [*range(1, 13), *range(18, 100)],
+    "family_laws": [*range(1, 13), *range(18, 60)],
+    "family_samples": [30],
+    "alliances": range(1, 50),
 }
 
 
@@ -53,7 +57,7 @@ def test_a_sample_of_rows_is_recomputed(recipe):
         # Whole numbers must match to the digit; floats may differ in their last places between machines.
         for new, old in zip(fresh.to_numpy()[differ], kept.to_numpy()[differ], strict=True):
             assert not old.isdigit() and float(new) == pytest.approx(
-                float(old), rel=1e-9, abs=2e-10 * (recipe.name == "moments")
+                float(old), rel=1e-9, abs=2e-10 * (recipe.name in ("moments", "family_laws"))
             )
 
 

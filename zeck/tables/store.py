@@ -9,7 +9,7 @@ import pandas as pd
 from zeck.support.paths import DATA
 
 # Columns that pandas would otherwise round to floats or take for numbers.
-_EXACT_COLUMNS = {"games": int, "shortest_games": int, "code": str, "left": str, "right": str}
+_EXACT_COLUMNS = {"games": int, "shortest_games": int, "code": str, "left": str, "right": str, "team": str}
 
 
 def table_name(name: str, known: Collection[str]) -> str:
