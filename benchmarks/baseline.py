@@ -1,6 +1,7 @@
 """What a researcher would write in plain Python. The speed-ups in docs/performance.md are against this."""
 
 import random
+from collections import defaultdict
 from functools import cache
 
 Heights = tuple[int, ...]
@@ -57,5 +58,17 @@ def random_length(n: int) -> int:
     h, length = list(start(n)), 0
     while options := moves(h):
         play(h, random.choice(options))
+        length += 1
+    return length
+
+
+def random_trading_length(n: int, trades: list[tuple[tuple[tuple[int, int], ...], dict[int, int]]]) -> int:
+    """The length of a random game from n ones. A trade is the (piece, count) that it takes, and its change."""
+    held, length = defaultdict(int, {1: n}), 0
+    while legal := [
+        change for takes, change in trades if all(held[piece] >= count for piece, count in takes)
+    ]:
+        for piece, more in random.choice(legal).items():
+            held[piece] += more
         length += 1
     return length

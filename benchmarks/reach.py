@@ -31,24 +31,28 @@ JOBS = [
 
 def start(job: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-c", f"import zeck, zeck.ordered; {job}"], stderr=subprocess.DEVNULL
+        [sys.executable, "-c", f"import zeck, zeck.ordered, zeck.variants; {job}"], stderr=subprocess.DEVNULL
     )
+
+
+def measure(job: str) -> str:
+    began = time.perf_counter()
+    _, status, usage = os.wait4(start(job).pid, 0)
+    seconds = time.perf_counter() - began
+    line = f"{job:46} {seconds:6.1f} s {usage.ru_maxrss / 2**20:5.2f} GiB" + " FAILED" * bool(status)
+    if seconds > 3:
+        process = start(job)
+        time.sleep(min(seconds / 2, 8))
+        process.send_signal(signal.SIGINT)
+        began = time.perf_counter()
+        process.wait()
+        line += f"   Ctrl-C in {time.perf_counter() - began:.2f} s"
+    return line
 
 
 def main() -> None:
     for job in JOBS:
-        began = time.perf_counter()
-        _, status, usage = os.wait4(start(job).pid, 0)
-        seconds = time.perf_counter() - began
-        line = f"{job:46} {seconds:6.1f} s {usage.ru_maxrss / 2**20:5.2f} GiB" + " FAILED" * bool(status)
-        if seconds > 3:
-            process = start(job)
-            time.sleep(min(seconds / 2, 8))
-            process.send_signal(signal.SIGINT)
-            began = time.perf_counter()
-            process.wait()
-            line += f"   Ctrl-C in {time.perf_counter() - began:.2f} s"
-        print(line, flush=True)
+        print(measure(job), flush=True)
 
 
 if __name__ == "__main__":
