@@ -18,6 +18,7 @@ from zeck.paper.build import build
 from zeck.paper.chapters import find_chapters
 from zeck.paper.output import Output
 from zeck.paper.parameters import Typed, assign_parameters
+from zeck.paper.site import make_site
 from zeck.support.files import sole_writer
 
 DRAW = """
@@ -302,3 +303,10 @@ def test_an_installed_wheel_works_elsewhere_with_no_writable_cache(pytestconfig,
     assert "510 shortest games" in (tmp_path / "out/notebooks/2-shortest-games.ipynb").read_text(
         encoding="utf-8"
     )
+
+
+@pytest.mark.slow
+def test_a_folder_built_before_the_later_appendices_is_still_the_paper(built, tmp_path):
+    older = [built / "notebooks" / path.name for path in find_chapters() if path.name < "F"]
+    site = make_site(built, older)
+    assert {"api.html", "E-near-rules.html"} <= site.keys() and b"F-family.html" not in site["index.html"]

@@ -11,6 +11,7 @@ from zeck.paper.chapters import figure_names, find_chapters
 from zeck.paper.execute import execute
 from zeck.paper.parameters import assign_parameters, defaults
 
+NEIGHBOURS = find_chapters(["neighbours"])
 each_notebook = pytest.mark.parametrize("path", find_chapters(), ids=lambda path: path.stem)
 
 
@@ -33,10 +34,10 @@ def test_saved_outputs_are_current(built, path):
 def test_a_notebook_reads_with_nothing_installed(path):
     text, notebook = path.read_text(encoding="utf-8"), nbformat.read(path, 4)
     nbformat.validate(notebook)
-    assert len(text.encode()) < 10**6 and "N" in defaults(path)
+    assert len(text.encode()) < 10**6 and (path in NEIGHBOURS or "N" in defaults(path))
     assert not re.search(r"vnd\.jupyter\.widget|\"papermill\"|\"execution\"|site-packages|```\{", text)
-    for link in re.findall(r"\]\(([\w-]+\.ipynb)\)", text):
-        assert path.with_name(link).exists()
+    for link in re.findall(r"\]\(([\w./-]+\.ipynb)\)", text):
+        assert (path.parent / link).exists()
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     figures = [
@@ -45,7 +46,16 @@ def test_a_notebook_reads_with_nothing_installed(path):
     assert figures
     for number, (figure, caption) in enumerate(figures, start=1):
         assert figure.metadata["image/png"]["alt"] and "image/png" in figure.data
-        assert caption.data["text/markdown"].startswith(f"**Figure {path.name[0]}.{number}.** ")
+        chapter = "" if path in NEIGHBOURS else f"{path.name[0]}."
+        assert caption.data["text/markdown"].startswith(f"**Figure {chapter}{number}.** ")
+
+
+@pytest.mark.parametrize("path", NEIGHBOURS, ids=lambda path: path.stem)
+def test_a_neighbour_stands_alone_and_has_a_slider_and_two_exercises(path):
+    cells = nbformat.read(path, 4).cells
+    code, text = ("\n".join(c.source for c in cells if c.cell_type == kind) for kind in ("code", "markdown"))
+    assert re.findall(r"^(?:from|import) zeck.*", code, re.MULTILINE) == ["from zeck.paper import Page"]
+    assert "page.slider(" in code and text.count("<summary>Answer</summary>") == 2 and "abstract" in text
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import zeck
-from zeck import nim, ordered, paper
+from zeck import nim, ordered, paper, variants
 from zeck.paper.chapters import find_chapters
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
@@ -296,7 +296,9 @@ def test_theorems_chapters_and_names_are_links(built):
 def test_the_api_page_has_every_name_and_nothing_private(built):
     api = read(built, "api")
     public = {
-        f"{package.__name__}.{name}" for package in (zeck, nim, ordered, paper) for name in package.__all__
+        f"{package.__name__}.{name}"
+        for package in (zeck, nim, ordered, paper, variants)
+        for name in package.__all__
     }
     assert {
         name for name in public - {term["id"] for term in api.select("dt[id]")} if not ismodule(locate(name))

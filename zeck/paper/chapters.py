@@ -1,4 +1,4 @@
-"""Finding notebooks: the paper's chapters, or a reader's own."""
+"""Finding notebooks: the paper's chapters and neighbours, or a reader's own."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,28 +7,40 @@ import nbformat
 
 from zeck.support.paths import NOTEBOOKS
 
+_NEIGHBOURS = "neighbours"
+
 
 def find_chapters(names: Iterable[str] = ()) -> list[Path]:
     """The notebooks that these numbers, letters or titles name, in reading order; all of them if none is given."""
-    notebooks = sorted(NOTEBOOKS.glob("?-*.ipynb"))
+    notebooks = sorted(
+        [*NOTEBOOKS.glob("?-*.ipynb"), *NOTEBOOKS.glob(f"{_NEIGHBOURS}/n?-*.ipynb")], key=_name
+    )
     chosen = set()
     for name in names:
         word = "-".join(Path(name).name.lower().removesuffix(".ipynb").replace("_", " ").split())
         word = word.lstrip("0") or word[:1]
         matches = [
-            path for path in notebooks if word in (path.stem.lower(), *path.stem.lower().split("-", 1))
+            path
+            for path in notebooks
+            if word in (path.stem.lower(), *path.stem.lower().split("-", 1))
+            or word == path.parent.name == _NEIGHBOURS
         ]
         if not matches:
             raise ValueError(
                 f"there is no chapter {name!r}; choose from {', '.join(p.stem for p in notebooks)}"
             )
         chosen.update(matches)
-    return sorted(chosen) or notebooks
+    return sorted(chosen, key=_name) or notebooks
+
+
+def _name(path: Path) -> str:
+    """A path itself would sort without regard to case on Windows."""
+    return path.name
 
 
 def is_chapter(notebook: Path) -> bool:
     """Whether this is one of the paper's own notebooks."""
-    return notebook.resolve().parent == NOTEBOOKS.resolve()
+    return notebook.resolve().parent in (NOTEBOOKS.resolve(), NOTEBOOKS.resolve() / _NEIGHBOURS)
 
 
 def find_notebooks(paths: Iterable[Path]) -> list[Path]:

@@ -20,7 +20,9 @@ from .pages import as_page, title_of
 _RESERVED = ("index", "search", "genindex", "api", "references")
 # From disk a browser shows these instead of saving them, so each is also offered to a script that saves it.
 _SHOWN_AS_TEXT = (".ipynb", ".cff", "LICENSE")
-_NOTEBOOK_LINK = re.compile(r"\[([^\]]*)\]\((?:\./|\.\./notebooks/|notebooks/)?([^):/]+\.ipynb)(#[^)]*)?\)")
+_NOTEBOOK_LINK = re.compile(
+    r"\[([^\]]*)\]\((?:\./|\.\./)?(?:notebooks/)?(?:neighbours/)?([^):/]+\.ipynb)(#[^)]*)?\)"
+)
 
 # The pages of each titled part, in order.
 Parts = dict[str, list[str]]
@@ -31,7 +33,7 @@ class Contents:
     """What Sphinx is told, and what is added to its output."""
 
     title: str
-    #: Whether the site is the paper alone, and so may have no warning.
+    #: Whether the site is the whole paper and no more, and so may have no warning.
     strict: bool
     #: The pages in reading order, as ``name.html``.
     pages: list[str]
@@ -39,10 +41,11 @@ class Contents:
 
 
 def write_sources(source: Path, built: Path, paths: list[Path]) -> Contents:
-    """With every chapter among the notebooks, the site is the paper and its manual. Otherwise it is the notebooks."""
-    chapters = [path.name for path in find_chapters()]
-    is_paper = set(chapters) <= {path.name for path in paths}
-    paths = sorted(paths, key=lambda path: path.name not in chapters)
+    """With every numbered chapter there, the site is the paper and its manual. Otherwise it is the notebooks."""
+    every, names = [path.name for path in find_chapters()], [path.name for path in paths]
+    chapters = [name for name in every if name in names]
+    is_paper = all(name in names for name in every if name[0].isdigit())
+    paths = sorted(paths, key=lambda path: (path.name not in chapters, path.name))
     notebooks = {path.name: read_notebook(path) for path in paths}
     titles = [title_of(notebook, name) for name, notebook in notebooks.items()]
     has_front = is_paper or len(paths) == 1
@@ -77,9 +80,7 @@ def write_sources(source: Path, built: Path, paths: list[Path]) -> Contents:
         elif name.endswith(_SHOWN_AS_TEXT) and not name.startswith("live/"):
             files[f"{name}.js"] = as_script(content.decode()).encode()
     pages = [f"{name}.html" for name in chain(["index"], *parts.values())]
-    return Contents(
-        titles[0] if has_front else "Notebooks", is_paper and len(paths) == len(chapters), pages, files
-    )
+    return Contents(titles[0] if has_front else "Notebooks", set(names) == set(every), pages, files)
 
 
 def _page_names(notebooks: list[str], has_front: bool, taken: Iterable[str]) -> dict[str, str]:
@@ -94,10 +95,11 @@ def _page_names(notebooks: list[str], has_front: bool, taken: Iterable[str]) -> 
 
 
 def _parts_of_the_paper(pages: list[str], chapters: int, manual: list[str]) -> Parts:
-    """The first of the pages are the chapters after the opening, and any others a reader's own."""
+    """The first of the pages are the paper's own after the opening, and any others a reader's own."""
     return {
         "Chapters": [page for page in pages[:chapters] if page[0].isdigit()],
-        "Appendices": [page for page in pages[:chapters] if not page[0].isdigit()] + ["references"],
+        "Appendices": [page for page in pages[:chapters] if page[0].isupper()] + ["references"],
+        "Neighbours": [page for page in pages[:chapters] if page[0].islower()],
         "Your notebooks": pages[chapters:],
         "Using zeck": [*manual[:-1], "api", manual[-1]],
     }

@@ -38,7 +38,7 @@ def _import_first(
     examples = [number for number, line in enumerate(lines) if line.lstrip().startswith(">>> ")]
     code = " ".join(lines[number] for number in examples)
     imports = ["import zeck"] * ("zeck." in code) + [
-        f"from zeck import {p}" for p in ("nim", "ordered") if f"{p}." in code
+        f"from zeck import {p}" for p in ("nim", "ordered", "variants") if f"{p}." in code
     ]
     if examples:
         indent = lines[examples[0]].partition(">")[0]
