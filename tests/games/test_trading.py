@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import astuple, replace
+from itertools import count
 
 import numpy as np
 import pytest
@@ -212,3 +213,33 @@ def test_a_seed_fixes_the_sample_on_a_cluster(cluster):
     for measure in ("random", "uniform"):
         here = zeck.sample_lengths(rules, 30_000, measure, rng=1)
         assert np.array_equal(zeck.sample_lengths(rules, 30_000, measure, rng=1, client=client), here)
+
+
+def test_a_position_may_be_given_as_a_list_or_a_dict():
+    rules = trading_game([1] * 6, SMALL)
+    assert replace(rules, start=[1] * 6) == replace(rules, start={1: 6}) == rules
+    solution = zeck.solve(rules)
+    assert solution.is_lost([3, 3]) and not solution.is_lost((2, 1, 3))
+    assert zeck.lost_starts(rules.moves, [[1], [1, 1], {1: 3}]) == [[1], {1: 3}]
+    assert len(repr(rules)) < 300
+
+
+def test_a_piece_that_only_looks_on_costs_nothing(monkeypatch):
+    monkeypatch.setattr(engine, "solve", pytest.fail)
+    assert zeck.count_games(trading_game({1: 200, 10**9: 1}, SMALL)) == zeck.count_games(
+        trading_game({1: 200}, SMALL)
+    )
+
+
+def test_a_large_game_that_loses_value_keeps_the_engine():
+    rules = trading_game({1: 3700}, [*SMALL, ([2, 3], []), ([3, 3], [1])])
+    assert isinstance(engine.engine_for(rules), TradingEngine)
+
+
+@pytest.mark.parametrize("ones", [10**5, 10**9, 10**19])
+def test_a_game_with_a_huge_number_of_moves_is_refused_without_listing_them(monkeypatch, ones):
+    made, after = count(), Pieces._after
+    monkeypatch.setattr(Pieces, "_after", lambda *arguments: next(made) < 10**5 and after(*arguments))
+    with pytest.raises(ValueError, match="possible positions"):
+        zeck.winner(trading_game({1: ones}, [*SMALL, ([2, 3], [5]), ([3, 5], [8])], repeat=True))
+    assert next(made) < 10**5

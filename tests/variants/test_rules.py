@@ -93,7 +93,7 @@ def test_the_bergman_game_ends_at_the_base_phi_expansion(family):
 
 def test_the_bergman_game_stays_right_of_minus_two_n():
     for n in range(1, 11):
-        assert min(min(position) for position in zeck.solve(variants.bergman(n)).positions) - 201 > -2 * n
+        assert min(min(position) for position in zeck.solve(variants.bergman(n)).positions) - 201 > 1 - 2 * n
 
 
 @pytest.mark.parametrize("piece", [3, 4, 259])

@@ -56,7 +56,7 @@ def _draw_trade(axes: Axes, trade: Trade, x: float, y: float, coins: dict[int, t
     for offset, piece in (*enumerate(trade.takes, -len(trade.takes)), *enumerate(trade.gives, 1)):
         name, colour = coins[piece]
         axes.add_artist(Circle((x + offset, y), 0.46, fc=colour, ec=INK, lw=0.5))
-        size = min(10, 28 / len(name))
+        size = min(10, 28 / max(len(name), 1))
         axes.text(x + offset, y, name, ha="center", va="center_baseline", size=size, parse_math=False)
     if not trade.gives:
         axes.text(x + 0.6, y, "nothing", va="center_baseline", color=GREY)

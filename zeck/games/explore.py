@@ -39,13 +39,26 @@ def has_few_positions(ruleset: Ruleset[P], few: int) -> bool:
 
 
 def _search(ruleset: Ruleset[P], numbers: dict[P, int], children: list[tuple[int, ...]]) -> Iterator[int]:
-    """Fill ``numbers`` and ``children`` depth first, and yield the count of positions at each new one.
+    """Fill ``numbers`` and ``children`` depth first, and at each new position yield how many have been met.
 
     The search keeps its own stack, so that a long game cannot exhaust Python's.
     """
-    stack = [ruleset.start]
     _require_hashable(ruleset.start)
-    path = {ruleset.start: _visit(ruleset, ruleset.start)}
+    stack, unfinished = [ruleset.start], {ruleset.start}
+
+    def visit(position: P) -> tuple[tuple[P, ...], Iterator[P]]:
+        """A position's children, and an iterator over those still to be searched."""
+        options = tuple(ruleset.options(position).values())
+        try:
+            fresh = [child for child in options if child not in numbers]
+        except TypeError:
+            for child in options:
+                _require_hashable(child)
+            raise
+        unfinished.update(fresh)
+        return options, iter(fresh)
+
+    path = {ruleset.start: visit(ruleset.start)}
     while stack:
         options, unvisited = path[stack[-1]]
         for child in unvisited:
@@ -54,21 +67,14 @@ def _search(ruleset: Ruleset[P], numbers: dict[P, int], children: list[tuple[int
                 raise ValueError(f"play can go round in a cycle: {_describe(ruleset, cycle)}")
             if child not in numbers:
                 stack.append(child)
-                yield len(numbers) + len(stack)
-                path[child] = _visit(ruleset, child)
+                yield len(numbers) + len(unfinished)
+                path[child] = visit(child)
                 break
         else:
             del path[stack[-1]]
+            unfinished.remove(stack[-1])
             children.append(tuple([numbers[child] for child in options]))
             numbers[stack.pop()] = len(children) - 1
-
-
-def _visit(ruleset: Ruleset[P], position: P) -> tuple[tuple[P, ...], Iterator[P]]:
-    """A position's children, and an iterator over those still to be searched."""
-    options = tuple(ruleset.options(position).values())
-    for option in options:
-        _require_hashable(option)
-    return options, iter(options)
 
 
 def _require_hashable(position: Any) -> None:

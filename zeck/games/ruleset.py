@@ -37,6 +37,12 @@ class Ruleset(Generic[P]):
     def __post_init__(self) -> None:
         function(self.moves, "moves", "from a position to a dict of {name of move: next position}")
         function(self.label, "label", "from a position to its text")
+        object.__setattr__(self, "start", self.read(self.start))
+
+    def read(self, position: Any) -> P:
+        """A position in its one form, where the rules allow several: a trading game's may be a list of pieces."""
+        as_position = getattr(self.moves, "as_position", None)
+        return as_position(position) if as_position else position
 
     def describe(self, position: P) -> str:
         """The position's label, as text."""

@@ -71,10 +71,11 @@ def lost_starts(
     [0, 3, 6, 9]
     """
     most = whole_number(max_positions, "max_positions")
-    rules, menu = Ruleset[Any](None, moves), object()
-    choices = dict(enumerate(listed(starts, "starts", most, "pass a larger max_positions to allow more")))
+    rules, menu = Ruleset[Any]((), moves), object()
+    starts = listed(starts, "starts", most, "pass a larger max_positions to allow more")
+    choices = dict(enumerate(map(rules.read, starts)))
     solution = solve(Ruleset[Any](menu, lambda now: choices if now is menu else rules.options(now)), most + 1)
-    return [start for start in choices.values() if solution.is_lost(start)]
+    return [start for start in starts if solution.is_lost(rules.read(start))]
 
 
 class Solution(Generic[P]):
@@ -235,7 +236,7 @@ class Solution(Generic[P]):
     def _number(self, position: P) -> int:
         if position is _START:
             return len(self._positions) - 1
-        if position not in self._numbers:
+        if (position := self.ruleset.read(position)) not in self._numbers:
             raise ValueError(f"{position!r} is not a position that play can reach from the start")
         return self._numbers[position]
 

@@ -16,7 +16,6 @@ from zeck.games.names import find_move
 from zeck.games.ruleset import P, Ruleset
 from zeck.games.solver import Solution, solve
 from zeck.games.trading.engine import TradingEngine
-from zeck.games.trading.pieces import Pieces
 from zeck.questions import AnyGame, as_ruleset
 from zeck.support.checks import function
 from zeck.support.seeds import Seed
@@ -81,7 +80,7 @@ class Board(LiveWidget, Generic[P]):
         super().__init__("board")
         rules: Ruleset[P] = as_ruleset(ruleset)
         self._match = Match(rules, opponent, player, winning_moves, rng)
-        self._starts = {str(name): start for name, start in (starts or {}).items()}
+        self._starts = {str(name): rules.read(start) for name, start in (starts or {}).items()}
         if rules.start not in self._starts.values():
             self._starts[rules.describe(rules.start)] = rules.start
         self._own_columns = columns and function(columns, "columns", "of a position")
@@ -166,7 +165,7 @@ class Board(LiveWidget, Generic[P]):
             return self._own_columns(position)
         moves = [*rules.options(position)]
         if isinstance(rules.moves, TradingEngine):
-            bins = bins_in_play(rules.moves.table, Pieces(rules.start), Pieces(position))
+            bins = bins_in_play(rules.moves.table, rules.start, position)
             return [*((picture, []) for picture in bins), ("", moves)]
         return [(escape(rules.describe(position)), moves)]
 

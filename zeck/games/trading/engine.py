@@ -28,26 +28,29 @@ _MOST_PLAYERS = 64
 _UNIFORM_COST = 2**10  # as a Sampler counts it
 
 
-def _table(rules: Ruleset[Any]) -> Table:
-    """The part of a trading game's table that its start can use."""
-    return rules.moves.table.within_reach(Pieces(rules.start))  # type: ignore[attr-defined]
+def _in_play(rules: Ruleset[Pieces]) -> tuple[Table, Pieces]:
+    """The part of a trading game's table, and of its start, that play can use."""
+    table: Table = rules.moves.table  # type: ignore[attr-defined]
+    table.require_inside(rules.start)
+    start = table.in_play(rules.start)
+    return table.within_reach(start), start
 
 
-def _ranking(rules: Ruleset[Any]) -> Ranking:
-    return Ranking(_table(rules), Pieces(rules.start))
+def _ranking(rules: Ruleset[Pieces]) -> Ranking:
+    return Ranking(*_in_play(rules))
 
 
-def _graph(rules: Ruleset[Any]) -> Graph:
+def _graph(rules: Ruleset[Pieces]) -> Graph:
     return search.game_graph(_ranking(rules))
 
 
-def _uniform_filler(rules: Ruleset[Any]) -> Filler:
+def _uniform_filler(rules: Ruleset[Pieces]) -> Filler:
     return _graph(rules).uniform_filler()
 
 
-def _random_play(rules: Ruleset[Any]) -> RandomPlay | None:
+def _random_play(rules: Ruleset[Pieces]) -> RandomPlay | None:
     """The compiled sampler, if play must end and no count of pieces or of moves can pass 64 bits."""
-    table, start = _table(rules), Pieces(rules.start)
+    table, start = _in_play(rules)
     if table.repeat:
         fits = table.never_gains and start.value * len(table.trades) < 2**62
     else:
@@ -64,17 +67,22 @@ class TradingEngine(Engine):
     def __call__(self, pieces: Pieces) -> Mapping[str, Pieces]:
         return self.table.options(Pieces(pieces))
 
+    as_position = Pieces
+
     def suits(self, rules: Ruleset) -> bool:
         """Ranks count positions that play may not reach, so where they are many the plain solver has a try.
 
-        If the value is kept and play soon reaches many, it most likely reaches far too many for that.
+        If play soon reaches many, the engine has the job after all, or refuses it. But where value is lost and the
+        ranks are past its limit, as in the Bergman game, they say little, and the plain solver goes on.
         """
-        table, start = _table(rules), Pieces(rules.start)
+        table, start = _in_play(rules)
         if not table.never_gains or find_cycle(table) or not table.edge.isdisjoint(table.kinds(start)):
             return False
-        if Ranking(table, start).size <= _ALWAYS_FITS:
+        if (size := Ranking(table, start).size) <= _ALWAYS_FITS:
             return True
-        return table.keeps_value and not has_few_positions(rules, FEW_POSITIONS)
+        return (table.keeps_value or size <= search.MOST_DECIDED) and not has_few_positions(
+            rules, FEW_POSITIONS
+        )
 
     def winner(self, rules: Ruleset) -> int:
         return 1 if self.can_force_win(rules, Seating(2, 0b01)) else 2

@@ -128,4 +128,4 @@ class Trade:
 
     def write(self, name: Name = str) -> str:
         """The trade's name as a move."""
-        return f"{self.takes.write(name, 2)} → {self.gives.write(name, 2)}"
+        return f"{self.takes.write(name, 3)} → {self.gives.write(name, 3)}"

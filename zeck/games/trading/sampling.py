@@ -25,7 +25,6 @@ class RandomPlay:
     """Random games from a start, for a table under which they end."""
 
     def __init__(self, table: Table, start: Pieces) -> None:
-        table.require_inside(start)
         self._table, trades = table, table.trades
         kinds = {piece: number for number, piece in enumerate(table.kinds(start))}
         takers: list[list[tuple[int, int]]] = [[] for _ in kinds]

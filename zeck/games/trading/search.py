@@ -15,7 +15,7 @@ from .ranks import Integers, Ranking
 
 _INSTEAD = "use a smaller start, sample_lengths for random play, or zeck.solve if play reaches few of them"
 # The most ranks for each job, which keeps a byte or a 32-bit number for each.
-_MOST_DECIDED, _MOST_EXPLORED = 2**34, 2**31 - 1
+MOST_DECIDED, _MOST_EXPLORED = 2**34, 2**31 - 1
 _BUDGET, _NODES, _EDGES, _FIRST_DEPTH = 2**23, 2**17, 2**22, 256
 
 
@@ -63,12 +63,12 @@ class _Walk:
 
 def is_lost(ranking: Ranking, misere: bool) -> bool:
     """Whether the first player loses."""
-    return _Walk(ranking, np.int8, _MOST_DECIDED).is_lost(ranking.start, misere)
+    return _Walk(ranking, np.int8, MOST_DECIDED).is_lost(ranking.start, misere)
 
 
 def winning_moves(ranking: Ranking, misere: bool) -> list[str]:
     """The first moves that leave the opponent lost."""
-    walk = _Walk(ranking, np.int8, _MOST_DECIDED)
+    walk = _Walk(ranking, np.int8, MOST_DECIDED)
     return [
         move for move, child in ranking.table.options(ranking.start).items() if walk.is_lost(child, misere)
     ]

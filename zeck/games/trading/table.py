@@ -4,12 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from zeck.games.explore import TooManyPositionsError
 from zeck.games.names import ByMove
+from zeck.support.checks import brief
 
 from .pieces import Name, Pieces, Trade
 
+_MOST_MOVES = 10**6
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Table:
     """Trades, in the order of the largest piece that each takes, and the options of :func:`zeck.trading_game`."""
 
@@ -26,9 +30,14 @@ class Table:
             for trade, name, change in self._by_largest_taken.get(piece, ()):
                 if most := min([held.get(taken, 0) // count for taken, count in trade.takes.counts]):
                     legal.append((trade, name, change, most if self.repeat else 1))
+        legal = [move for move in legal if not move[0].last_resort] or legal
+        if self.repeat and (count := sum(move[-1] for move in legal)) > _MOST_MOVES:
+            raise TooManyPositionsError(
+                f"this position has {brief(count)} moves, and at most {_MOST_MOVES:,} are listed; use a smaller start"
+            )
         return ByMove(
             (repeated(name, times), pieces._after(change, times))
-            for _, name, change, most in [move for move in legal if not move[0].last_resort] or legal
+            for _, name, change, most in legal
             for times in range(1, most + 1)
         )
 
@@ -44,6 +53,9 @@ class Table:
     def describe(self, pieces: Pieces) -> str:
         """A position as text."""
         return Pieces(pieces).write(self.name)
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self.trades)} trades>"
 
     @cached_property
     def _by_largest_taken(self) -> dict[int, list[tuple[Trade, str, dict[int, int]]]]:
@@ -77,6 +89,11 @@ class Table:
                 if not lacking[number]:
                     found += [piece for piece, _ in self.trades[number].gives.counts]
         return replace(self, trades=tuple(self.trades[number] for number in lacking if not lacking[number]))
+
+    def in_play(self, start: Pieces) -> Pieces:
+        """The start without the pieces that no trade can take, which only look on."""
+        taken = {piece for trade in self.within_reach(start).trades for piece, _ in trade.takes.counts}
+        return Pieces({piece: count for piece, count in start.counts if piece in taken})
 
     def kinds(self, start: Pieces) -> list[int]:
         """The different pieces in the start and the table, from the smallest."""
