@@ -1,6 +1,6 @@
 """How the tables of the variants, and of play with more players, are made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -13,14 +13,17 @@ from zeck.tables.rebuild import Recipe, Rows
 
 from .rules import Game, accelerated, bergman, generalised, nonconstant, quilt, reversed_game
 
+_GAMES = dict.fromkeys([30, 100, 300, 1000], 100_000) | {10**4: 20_000, 10**5: 4000}
+_SHORT_GAMES = dict.fromkeys([*_GAMES, 10**7, 10**9, 10**12], 100_000)
+
 
 class _Member(NamedTuple):
-    """A game, and the largest n of each table."""
+    """A game, the largest n of two tables, and how many games to sample at each n."""
 
     rules: Callable[[int], Game]
     winners: int
     laws: int
-    samples: int = 10**5
+    samples: Mapping[int, int] = _GAMES
 
 
 _FAMILY = {
@@ -28,13 +31,11 @@ _FAMILY = {
     "tribonacci": _Member(partial(generalised, c=1, k=2), 300, 200),
     "2-1-nacci": _Member(partial(generalised, c=2, k=1), 300, 200),
     "nonconstant": _Member(nonconstant, 300, 200),
-    "accelerated": _Member(accelerated, 250, 120, 10**12),
+    "accelerated": _Member(accelerated, 250, 120, _SHORT_GAMES),
     "reversed": _Member(reversed_game, 300, 120),
     "quilt": _Member(quilt, 150, 80),
     "bergman": _Member(bergman, 17, 17),
 }
-_GAMES = dict.fromkeys([30, 100, 300, 1000], 100_000) | {10**4: 20_000, 10**5: 4000}
-_GAMES |= dict.fromkeys([10**7, 10**9, 10**12], 4000)
 
 
 def _winners(n: int) -> Rows:
@@ -55,8 +56,8 @@ def _laws(n: int) -> Rows:
 
 def _samples(n: int) -> Rows:
     for name, member in _FAMILY.items():
-        if n <= member.samples:
-            lengths = sample_lengths(member.rules(n), _GAMES[n], rng=n)
+        if n in member.samples:
+            lengths = sample_lengths(member.rules(n), member.samples[n], rng=n)
             for length, count in zip(*np.unique(lengths, return_counts=True), strict=True):
                 yield n, name, length, count
 
@@ -75,6 +76,6 @@ RECIPES = (
     Recipe(
         "family_laws", "n game shortest longest missing odd mean var skew kolmogorov", range(1, 201), _laws
     ),
-    Recipe("family_samples", "n game length frequency", [*_GAMES], _samples),
+    Recipe("family_samples", "n game length frequency", [*_SHORT_GAMES], _samples),
     Recipe("alliances", "n players team", range(1, 121), _alliances),
 )
