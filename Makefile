@@ -15,7 +15,7 @@ paper: $(READER)
 	"$(BIN)/zeck" paper --out build
 
 test: $(DEVELOPER)
-	"$(BIN)/python" -m pytest
+	"$(BIN)/python" -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup
 
 lab: $(READER)
 	"$(BIN)/python" -m jupyterlab notebooks/0-opening.ipynb

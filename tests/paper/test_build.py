@@ -18,7 +18,6 @@ from zeck.paper.build import build
 from zeck.paper.chapters import find_chapters
 from zeck.paper.output import Output
 from zeck.paper.parameters import Typed, assign_parameters
-from zeck.paper.site import make_site
 from zeck.support.files import sole_writer
 
 DRAW = """
@@ -64,9 +63,14 @@ def test_a_rebuild_renews_the_figures_and_the_site_beside_the_users_files(write,
 
 
 @pytest.mark.slow
-def test_one_chapter_built_again_reaches_the_site(built, tmp_path):
+def test_one_chapter_built_again_reaches_the_site_even_in_a_folder_older_than_some_appendices(
+    built, tmp_path
+):
     out = shutil.copytree(built, tmp_path / "out")
+    for later in out.glob("notebooks/[FGn]*"):
+        later.unlink()
     assert main(["paper", "--out", str(out), "-c", "3", "-N", "120"]) == 0
+    assert (out / "site/api.html").exists() and b"F-family.html" not in (out / "site/index.html").read_bytes()
     assert "Shown for N = 120" in (out / "site/3-interval.html").read_text(encoding="utf-8")
     for figure, changed in (("3-any-length.png", True), ("5-laws.png", False)):
         new, old = ((folder / "site/figures" / figure).read_bytes() for folder in (out, built))
@@ -303,10 +307,3 @@ def test_an_installed_wheel_works_elsewhere_with_no_writable_cache(pytestconfig,
     assert "510 shortest games" in (tmp_path / "out/notebooks/2-shortest-games.ipynb").read_text(
         encoding="utf-8"
     )
-
-
-@pytest.mark.slow
-def test_a_folder_built_before_the_later_appendices_is_still_the_paper(built, tmp_path):
-    older = [built / "notebooks" / path.name for path in find_chapters() if path.name < "F"]
-    site = make_site(built, older)
-    assert {"api.html", "E-near-rules.html"} <= site.keys() and b"F-family.html" not in site["index.html"]
