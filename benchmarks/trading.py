@@ -20,6 +20,9 @@ LARGEST = [
 
 
 def main() -> None:
+    for job in LARGEST:  # first, since a child process starts with its parent's peak memory
+        print(measure(job), flush=True)
+
     games = {
         "Reversed game on 105": variants.reversed_game(105),
         "Tribonacci game on 160": variants.generalised(160, 1, 2),
@@ -43,9 +46,6 @@ def main() -> None:
         fast = moves_per_second(partial(zeck.sample_lengths, rules, 40, rng=1), 3)
         rates = f"{slow / 1e6:.2f} against {fast / 1e6:.0f} million moves/s"
         print(f"Random play of the ({c}, {k}) game at N = 1,000,000: {rates}, {fast / slow:.0f} times faster")
-
-    for job in LARGEST:
-        print(measure(job), flush=True)
 
 
 if __name__ == "__main__":
