@@ -12,9 +12,13 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """The whole paper, built afresh. That draws both ends of every slider."""
-    out = tmp_path_factory.mktemp("built")
-    build(out, find_chapters())
+    """The whole paper, built afresh. After the first two notebooks, a slider gets only its ends and its default."""
+    out, chapters = tmp_path_factory.mktemp("built"), find_chapters()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("ZECK_DRAFT", raising=False)
+        build(out, chapters[:2])
+        patch.setenv("ZECK_DRAFT", "1")
+        build(out, chapters[2:])
     return out
 
 

@@ -52,7 +52,7 @@ class Controls:
         return setting
 
     def grid(self, first: Setting, stops: int | Iterable[Any]) -> Iterator[Setting]:
-        """The settings to draw for the site. Each control keeps both its ends and its first value."""
+        """The settings to draw for the site. Each control keeps both its ends and its first value, even with no stops."""
         if isinstance(stops, Iterable):
             name, *others = first
             if others:
@@ -62,7 +62,7 @@ class Controls:
             return ({name: option} for option in options if option in chosen)
         offered = {name: self.options(name, first) for name in first}
         counts = {name: min(len(o), 2) if is_numeric(o) else len(o) for name, o in offered.items()}
-        budget = max(stops, _FRAMES) if len(first) > 1 else stops
+        budget = max(stops, _FRAMES) if len(first) > 1 and stops else stops
         while growing := [name for name in first if counts[name] < len(offered[name])]:
             name = min(growing, key=counts.__getitem__)
             if math.prod(counts.values()) // counts[name] * (counts[name] + 1) > budget:

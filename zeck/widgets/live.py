@@ -9,8 +9,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-#: During a build, this variable names the folder for what the site needs.
-LIVE_VARIABLE = "ZECK_LIVE"
+#: During a build, the first variable names the folder for what the site needs. The second asks for a draft.
+LIVE_VARIABLE, DRAFT_VARIABLE = "ZECK_LIVE", "ZECK_DRAFT"
 _STATIC = Path(__file__).with_name("static")
 _unnamed = count(1)
 

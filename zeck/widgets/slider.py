@@ -1,6 +1,7 @@
 """A figure that redraws when its controls move."""
 
 import base64
+import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from zeck.figures.style import png_output
 from zeck.support.checks import function
 
 from .controls import STOPS, Choices, Controls, Setting, is_numeric
-from .live import LiveWidget
+from .live import DRAFT_VARIABLE, LiveWidget
 
 
 class SliderFigure(LiveWidget):
@@ -61,10 +62,8 @@ class SliderFigure(LiveWidget):
         return {"image/png": base64.b64encode(self._png).decode(), "text/plain": self._facts["alt"]}
 
     def _export(self, folder: Path) -> dict[str, Any]:
-        frames = [
-            self._frame(setting, folder / f"{number}.png")
-            for number, setting in enumerate(self._controls.grid(self.setting, self._stops))
-        ]
+        settings = self._controls.grid(self.setting, 0 if os.environ.get(DRAFT_VARIABLE) else self._stops)
+        frames = [self._frame(setting, folder / f"{number}.png") for number, setting in enumerate(settings)]
         controls = [
             {key: control[key] for key in ("name", "value", "numeric")} for control in self.state["controls"]
         ]
