@@ -1,3 +1,6 @@
+from . import nim as nim
+from . import ordered as ordered
+from . import variants as variants
 from .classic.engine import zeckendorf_game as zeckendorf_game
 from .classic.fibonacci import fib as fib
 from .classic.fibonacci import zeckendorf as zeckendorf

@@ -52,7 +52,7 @@ class Controls:
         return setting
 
     def grid(self, first: Setting, stops: int | Iterable[Any]) -> Iterator[Setting]:
-        """The settings to draw for the site. Each control keeps both its ends and its first value, even with no stops."""
+        """The settings to draw for the site. Each control always keeps both its ends and its first value."""
         if isinstance(stops, Iterable):
             name, *others = first
             if others:
