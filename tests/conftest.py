@@ -76,6 +76,7 @@ def cluster():
                 "threads_per_worker": 1,
                 "host": "127.0.0.1",
                 "dashboard_address": None,
+                "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},  # tests run side by side
             } | options
             return stack.enter_context(
                 distributed.Client(stack.enter_context(distributed.LocalCluster(**options)))

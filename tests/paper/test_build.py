@@ -278,10 +278,11 @@ def python(code, **options):
 
 def test_importing_loads_nothing_heavy_and_the_core_knows_no_relative():
     code = (
-        "import sys, zeck; print('numpy' in sys.modules); [getattr(zeck, name) for name in zeck.__all__];"
-        "print(any(name.startswith(('zeck.nim', 'zeck.ordered')) for name in sys.modules))"
+        "import sys, zeck; print('numpy' in sys.modules); others = {'nim', 'ordered', 'variants'};"
+        "[getattr(zeck, name) for name in set(zeck.__all__) - others];"
+        "print(any(f'zeck.{name}' in sys.modules for name in others), zeck.winner(zeck.variants.quilt(4)))"
     )
-    assert python(["-c", code]).split() == ["False", "False"]
+    assert python(["-c", code]).split() == ["False", "False", "1"]
 
 
 @pytest.mark.slow
