@@ -1,8 +1,7 @@
 """How the tables of the ordered game are made."""
 
-import numpy as np
 
-from zeck.tables.rebuild import Recipe, Rows, significant
+from zeck.tables.rebuild import Recipe, Rows, frequencies, significant
 
 from .engine import length_law
 from .exact import longest_length, outcome
@@ -26,8 +25,7 @@ def _laws(n: int) -> Rows:
 
 
 def _samples(n: int) -> Rows:
-    for length, count in zip(*np.unique(sample_lengths(n, _GAMES, rng=n), return_counts=True), strict=True):
-        yield n, length, count
+    return frequencies(sample_lengths(n, _GAMES, rng=n), n)
 
 
 RECIPES = (

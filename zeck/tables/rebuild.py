@@ -10,6 +10,9 @@ from decimal import ROUND_CEILING, Context
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from zeck.support.cluster import for_each
 from zeck.support.files import sole_writer, write_atomically
 from zeck.support.progress import Progress
@@ -25,6 +28,12 @@ def significant(value: float, digits: int) -> float:
 def rounded_up(error: float) -> float:
     """A bound to two digits, which is still a bound."""
     return float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(error))
+
+
+def frequencies(lengths: ArrayLike, *key: Any) -> Rows:
+    """A row for each length in a sample: the key, the length, and how often it occurs."""
+    for length, count in zip(*np.unique(lengths, return_counts=True), strict=True):
+        yield *key, length, count
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,9 @@
 """How the table of uniform games past the exact laws is made."""
 
-import numpy as np
 
 from zeck.classic import mcmc
 
-from .rebuild import Recipe, Rows
+from .rebuild import Recipe, Rows, frequencies
 
 _GAMES = {
     1_000: 80_000,
@@ -18,9 +17,7 @@ _GAMES = {
 
 
 def _samples(n: int) -> Rows:
-    lengths = mcmc.sample_lengths(n, _GAMES[n], rng=n)
-    for length, count in zip(*np.unique(lengths, return_counts=True), strict=True):
-        yield n, length, count
+    return frequencies(mcmc.sample_lengths(n, _GAMES[n], rng=n), n)
 
 
 RECIPES = (Recipe("uniform_samples", "n length frequency", [*_GAMES], _samples),)

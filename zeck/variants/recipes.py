@@ -9,7 +9,7 @@ import numpy as np
 
 from zeck.probability.normal import kolmogorov_distance
 from zeck.questions import can_force_win, length_law, sample_lengths, winner
-from zeck.tables.rebuild import Recipe, Rows
+from zeck.tables.rebuild import Recipe, Rows, frequencies
 
 from .rules import Game, accelerated, bergman, generalised, nonconstant, quilt, reversed_game
 
@@ -57,9 +57,7 @@ def _laws(n: int) -> Rows:
 def _samples(n: int) -> Rows:
     for name, member in _FAMILY.items():
         if n in member.samples:
-            lengths = sample_lengths(member.rules(n), member.samples[n], rng=n)
-            for length, count in zip(*np.unique(lengths, return_counts=True), strict=True):
-                yield n, name, length, count
+            yield from frequencies(sample_lengths(member.rules(n), member.samples[n], rng=n), n, name)
 
 
 def _alliances(n: int) -> Rows:
