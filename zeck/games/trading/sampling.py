@@ -43,7 +43,7 @@ class RandomPlay:
 
     def _stages(
         self, rng: np.random.Generator, lengths: Lengths, budget: int, record: Array
-    ) -> Iterator[Array]:
+    ) -> Iterator[tuple[int, int]]:
         """Play in calls short enough for Ctrl-C, and yield the games finished and the moves made by each."""
         trades, run = len(self._rules.tier), np.zeros(3, np.int64)
         shapes = len(self._rules.start), trades, trades, (2, trades), 2
@@ -53,7 +53,7 @@ class RandomPlay:
             played = play(self._rules, state, run, rng, lengths, budget, record)
             if run[OFF_THE_EDGE]:
                 self._table.require_inside(self._table.trades[run[OFF_THE_EDGE] - 1].gives)
-            yield np.array([run[GAME] - finished, played])
+            yield int(run[GAME] - finished), played
             if run[GAME] == len(lengths):
                 return
 
@@ -67,7 +67,7 @@ class RandomPlay:
     def sampler(self) -> Sampler:
         """How to draw lengths. The start of one game, always the same, says what a game costs."""
         stages = self._stages(stream(0, 0), np.empty(1, np.int64), _TRIAL, np.empty((0, 2), np.int64))
-        finished, played = next(stages).tolist()
+        finished, played = next(stages)
         return Sampler(self.filler, played + len(self._rules.tier) + 1 if finished else MOVES_PER_BLOCK)
 
     def games(self, size: int, rng: np.random.Generator) -> Iterator[list[str]]:
