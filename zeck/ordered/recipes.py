@@ -1,6 +1,5 @@
 """How the tables of the ordered game are made."""
 
-
 from zeck.tables.rebuild import Recipe, Rows, frequencies, significant
 
 from .engine import length_law

@@ -1,6 +1,5 @@
 """How the table of uniform games past the exact laws is made."""
 
-
 from zeck.classic import mcmc
 
 from .rebuild import Recipe, Rows, frequencies
