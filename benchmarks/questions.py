@@ -36,6 +36,7 @@ QUESTIONS = {
     "count_shortest_games": zeck.count_shortest_games,
     "length_moments": zeck.length_moments,
     "move_moments": zeck.move_moments,
+    "move_moments, weights": partial(zeck.move_moments, measure={"split": 3}),
     "move_moments, uniform": partial(zeck.move_moments, measure="uniform"),
     "residue_excess 2": partial(zeck.residue_excess, z=2),
     "residue_excess 2, uniform": partial(zeck.residue_excess, z=2, measure="uniform"),

@@ -280,7 +280,8 @@ def test_a_method_that_finds_its_answer_unsound_gives_way_or_refuses():
 def test_a_game_that_can_be_listed_is_not_refused_for_spreading():
     """The pass's forecast is far too high here, since it has only a loose bound on the levels to come."""
     rules = variants.bergman(15)
-    assert zeck.move_moments(rules).mean.sum() == pytest.approx(zeck.length_moments(rules).mean)
+    counts = zeck.solver(rules, method="forward pass").move_moments()
+    assert counts.mean.sum() == pytest.approx(zeck.length_moments(rules).mean)
     with pytest.raises(ValueError, match="play spreads"):
         zeck.move_moments(zeck.solver(rules, max_positions=1000))
 

@@ -74,10 +74,26 @@ def test_uniform_move_counts_are_the_plain_solvers(table):
     assert np.allclose(found.mean, expected.mean, 0, 1e-12) and np.allclose(found.cov, expected.cov, 0, 1e-11)
 
 
-def test_uniform_move_counts_add_up_to_the_stored_law():
-    assert zeck.explain(zeck.move_moments, 90, "uniform").method == "ranked graph"
-    counts, law = zeck.move_moments(90, "uniform"), zeck.stored_law(90, "uniform")
+@pytest.mark.parametrize("measure", ["random", "uniform"])
+def test_move_counts_on_the_graph_add_up_to_the_stored_law(measure):
+    assert zeck.explain(zeck.move_moments, 90, measure).method == "ranked graph"
+    counts, law = zeck.move_moments(90, measure), zeck.stored_law(90, measure)
     assert (counts.mean.sum(), counts.cov.sum().sum()) == pytest.approx((law.mean(), law.var()), abs=1e-8)
+
+
+@pytest.mark.parametrize("rules", [20, variants.bergman(6), variants.quilt(15)])
+@pytest.mark.parametrize("measure", ["random", ("pairs", {"split": 3})])
+def test_the_graph_and_the_forward_pass_count_the_same_moves_in_the_same_order(rules, measure):
+    assert zeck.explain(zeck.move_moments, rules, measure).method.endswith("graph")
+    found = zeck.move_moments(rules, measure)
+    expected = zeck.solver(rules, method="forward pass").move_moments(measure)
+    assert list(found.mean.index) == list(expected.mean.index)
+    assert np.allclose(found.mean, expected.mean, 0, 1e-12) and np.allclose(found.cov, expected.cov, 0, 1e-11)
+
+
+@pytest.mark.parametrize(("n", "measure"), [(200, "random"), (90, "combine largest"), (90, {"split": 0})])
+def test_moves_are_counted_without_a_graph_that_is_large_or_that_play_would_hardly_use(n, measure):
+    assert zeck.explain(zeck.move_moments, n, measure).method == "forward pass"
 
 
 def test_too_large_a_count_of_moves_is_refused_at_once():

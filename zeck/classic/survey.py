@@ -117,6 +117,10 @@ class ZeckendorfSurvey(Survey):
         return self.is_small
 
     @property
+    def has_a_modest_graph(self) -> bool:
+        return self.start.n <= LARGEST_BACKWARD_N and count_partitions(self.start.n) <= self.max_positions
+
+    @property
     def is_hashed(self) -> bool:
         return not self._reaches_many and super().is_hashed
 

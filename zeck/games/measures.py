@@ -73,6 +73,11 @@ class Measure(str):
     def has_weights(self) -> bool:
         return any(player.weights for player in self.players)
 
+    @property
+    def uses_every_move(self) -> bool:
+        """If not, play may keep to a small part of the game, and it is wasteful to list the whole."""
+        return all(player.name not in STRATEGIES and all(player.weights.values()) for player in self.players)
+
     def require_moves(self, moves: Iterable[object]) -> None:
         """Refuse a weight that is for none of these moves. They are read only as far as is needed."""
         unknown = {key for player in self.players for key in player.weights}

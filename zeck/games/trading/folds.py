@@ -181,33 +181,49 @@ def moments(stage: Stage, central: Array, games: Array, shares: Array) -> None:
 
 
 @kernel
-def visit_uniformly(stage: Stage, games: Array, visits: Array) -> None:
-    """Add to ``visits[child]`` the chance that a uniform game comes there from each node. Parents go first."""
+def visit(stage: Stage, visits: Array, games: Array, shares: Array) -> None:
+    """Add to ``visits[child, turn]`` the chance that play comes there from each node. Parents go first.
+
+    ``games`` and ``shares`` give the measure, as for ``moments``.
+    """
     first, edges, begin, end = stage
+    turns = visits.shape[1]
     for node in range(end - 1, begin - 1, -1):
-        for edge in range(first[node], first[node + 1]):
-            visits[edges[edge]] += visits[node] * _share(games, node, edges[edge])
+        count = first[node + 1] - first[node]
+        for turn in range(turns):
+            for edge in range(first[node], first[node + 1]):
+                share = _chance(games, shares, turn, node, edge, edges[edge], count)
+                visits[edges[edge], turns - 1 - turn] += visits[node, turn] * share
 
 
 @kernel
 def count_move(
-    stage: Stage, games: Array, visits: Array, labels: Array, move: int, moves: int, to_come: Array
-) -> Array:
-    """Overwrite ``to_come[node]`` with how often a uniform game from there plays ``move``, on average.
+    stage: Stage,
+    to_come: Array,
+    pairs: Array,
+    move: int,
+    labels: Array,
+    visits: Array,
+    games: Array,
+    shares: Array,
+) -> None:
+    """Overwrite ``to_come[node, turn]`` with how often play from there makes ``move``, on average.
 
-    ``labels[edge]`` is one of the ``moves``. Returns, for each, the mean number of pairs of it, played from
+    ``labels[edge]`` is an edge's move. Add to ``pairs[label]`` the mean number of pairs of such a move, made from
     these nodes, and a later ``move``.
     """
     first, edges, begin, end = stage
-    pairs = np.zeros(moves)
+    turns = visits.shape[1]
     for node in range(begin, end):
-        total = 0.0
-        for edge in range(first[node], first[node + 1]):
-            share, later = _share(games, node, edges[edge]), to_come[edges[edge]]
-            total += share * (later + 1 if labels[edge] == move else later)
-            pairs[labels[edge]] += visits[node] * share * later
-        to_come[node] = total
-    return pairs
+        count = first[node + 1] - first[node]
+        for turn in range(turns):
+            total = 0.0
+            for edge in range(first[node], first[node + 1]):
+                share = _chance(games, shares, turn, node, edge, edges[edge], count)
+                later = to_come[edges[edge], turns - 1 - turn]
+                total += share * (later + 1 if labels[edge] == move else later)
+                pairs[labels[edge]] += visits[node, turn] * share * later
+            to_come[node, turn] = total
 
 
 @kernel

@@ -29,13 +29,21 @@ class ForwardPassMethod(Algorithm):
         return self.survey.why_no_kernel
 
     def why_outdone(self, question: Question) -> str:
-        if question.name != "move_moments":
-            return self.survey.why_plain_is_better or self._why_exact_will_do(question)
-        # No later kernel counts the moves of players, so this one does, with no tolerance if need be.
-        return self.survey.why_plain_is_better or self._why_listing_will_do(question, None)
+        survey = self.survey
+        if survey.why_plain_is_better:
+            return survey.why_plain_is_better
+        if question.tolerance is None and question.measure.uses_every_move and survey.has_a_modest_graph:
+            return "it would keep every position, and their graph is quicker"
+        if survey.is_small:
+            return "the game is small enough to solve exactly"
+        # A job past this method's limits is still answered, exactly, if the game can be listed.
+        is_past_a_limit = certified.refusal(question.name, self._levelled(question), question.tolerance)
+        if (is_past_a_limit or survey.why_pairs_overflow(question.measure)) and survey.can_be_listed:
+            return "the job is past its limits, and the game is small enough to list"
+        return ""
 
     def needs(self, question: Question) -> Needs:
-        levelled, tolerance = self._levelled(question), self._tolerance(question)
+        levelled, tolerance = self._levelled(question), question.tolerance
         if refusal := certified.refusal(question.name, levelled, tolerance):
             raise refusal
         kept = "every position" if tolerance is None else "the likely positions"
@@ -51,26 +59,7 @@ class ForwardPassMethod(Algorithm):
         return certified.length_moments(self._levelled(question), question.tolerance)
 
     def move_moments(self, question: Question) -> MoveMoments:
-        return certified.move_moments(self._levelled(question), self._tolerance(question))
-
-    def _tolerance(self, question: Question) -> float | None:
-        if question.name == "move_moments" and question.tolerance and self._why_exact_will_do(question):
-            return None
-        return question.tolerance
-
-    def _why_exact_will_do(self, question: Question) -> str:
-        if self.survey.is_small:
-            return "the game is small enough to solve exactly"
-        return self._why_listing_will_do(question, question.tolerance)
-
-    def _why_listing_will_do(self, question: Question, tolerance: float | None) -> str:
-        """A job past this method's limits is still answered, exactly, if the game can be listed."""
-        is_past_a_limit = certified.refusal(question.name, self._levelled(question), tolerance) is not None
-        if (
-            is_past_a_limit or self.survey.why_pairs_overflow(question.measure)
-        ) and self.survey.can_be_listed:
-            return "the job is past its limits, and the game is small enough to list"
-        return ""
+        return certified.move_moments(self._levelled(question), question.tolerance)
 
     def _can_be_listed(self) -> bool:
         return self.survey.can_be_listed

@@ -89,8 +89,6 @@ class GraphFolds(Algorithm):
         survey = self.survey
         if question.starts:
             return survey.many(question.starts).why_no_kernel
-        if question.name == "move_moments" and question.measure != "uniform":
-            return "it counts moves only under the uniform measure"
         if question.name == "residue_excess" and question.measure not in BASIC_MEASURES:
             return "it finds residues only for 'random' and 'uniform'"
         if question.in_fractions:
@@ -252,14 +250,14 @@ class GraphFolds(Algorithm):
 
     def length_moments(self, question: Question) -> Moments:
         measure = question.measure
-        games = self.rough_counts if measure == "uniform" else np.empty((0, 2))
         central = self._new(float, len(measure.players) or 1, 4)
-        self.graph.fold(folds.moments, central, games, self._shares(measure))
+        self.graph.fold(folds.moments, central, *self._chances(measure))
         return Moments.from_central(*central[-1, 0])
 
     def move_moments(self, question: Question) -> MoveMoments:
         self.needs(question)  # refuses too large a job before the graph is listed
-        return move_counts.uniform_move_moments(*self.survey.in_play, self.graph, self.rough_counts)
+        chances = self._chances(question.measure)
+        return move_counts.move_moments(*self.survey.in_play, self.graph, question.measure, *chances)
 
     def residue_excess(self, question: Question) -> dict[int, Fraction]:
         z, longest = question.modulus, self.longest_length(question)
@@ -269,6 +267,10 @@ class GraphFolds(Algorithm):
             return long_folds.random_excess(self.graph, longest, z)
         games = self.count_games(question)
         return long_folds.uniform_excess(self.graph, longest, z, games, self.rough_counts)
+
+    def _chances(self, measure: Measure) -> tuple[Array, Array]:
+        """The ``games`` and the ``shares`` from which a kernel finds each move's chance."""
+        return self.rough_counts if measure == "uniform" else np.empty((0, 2)), self._shares(measure)
 
     def _shares(self, measure: Measure) -> NDArray[np.float64]:
         """[player, edge]: the chance that it is played. Random play and the uniform measure need none."""
@@ -328,10 +330,10 @@ class GraphFolds(Algorithm):
 def _bytes_of_values(question: Question, kinds: int) -> tuple[int, int]:
     """What the folds for a question keep for each node, and for each edge."""
     turns = len(question.measure.players) or 1
-    heights = 8 * kinds
+    heights, shares = 8 * kinds, 0 if question.measure in BASIC_MEASURES else 8 * turns
     match question.name:
         case "move_moments":
-            return 16 + max(heights, 16), 4
+            return 16 * (question.measure == "uniform") + max(heights, 16 * turns), 4 + shares
         case "length_law":
             per_node = 24
         case "length_moments":
@@ -340,7 +342,7 @@ def _bytes_of_values(question: Question, kinds: int) -> tuple[int, int]:
             return 20, 0
         case _:
             return 8, 0
-    return (per_node, 0) if question.measure in BASIC_MEASURES else (per_node + heights, 8 * turns)
+    return per_node + (heights if shares else 0), shares
 
 
 def _surveyed(survey: Survey, question: Question) -> Survey | ManyStarts:

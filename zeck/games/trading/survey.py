@@ -162,6 +162,11 @@ class Survey:
     def can_be_listed(self) -> bool:
         return self.reaches_at_most(self.max_positions)
 
+    @property
+    def has_a_modest_graph(self) -> bool:
+        """Whether there are at most ``max_positions`` positions, as far as is known without ranking each."""
+        return self.can_be_listed if self.is_hashed else self.ranks <= self.max_positions
+
     def reaches_at_most(self, positions: int) -> bool:
         return isinstance(self._search(positions), search.Graph)
 
