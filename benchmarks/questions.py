@@ -40,6 +40,7 @@ QUESTIONS = {
     "move_moments, uniform": partial(zeck.move_moments, measure="uniform"),
     "residue_excess 2": partial(zeck.residue_excess, z=2),
     "residue_excess 2, uniform": partial(zeck.residue_excess, z=2, measure="uniform"),
+    "residue_excess 2, weights": partial(zeck.residue_excess, z=2, measure={"split": 3}),
     "residue_excess 10": partial(zeck.residue_excess, z=10),
     "chance_against_random": zeck.Solution.chance_against_random,
     "shortest_game": zeck.Solution.shortest_game,

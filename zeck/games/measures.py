@@ -39,6 +39,11 @@ class Player(NamedTuple):
     #: Each key of ``weights`` as it was typed, for errors.
     typed: Mapping[tuple[str, ...], str] = {}
 
+    @property
+    def unit(self) -> int:
+        """The least number that makes every weight whole."""
+        return math.lcm(*(weight.denominator for weight in self.weights.values()))
+
     def rank(self, move: object) -> tuple[int, ...]:
         """Of the legal moves, only those of the lowest rank are played."""
         trade = _trade(move)

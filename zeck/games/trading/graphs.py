@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from zeck.games.algorithm import Algorithm, Needs, Question
 from zeck.games.laws import law_from_powers
-from zeck.games.measures import BASIC_MEASURES, Measure
+from zeck.games.measures import BASIC_MEASURES, Measure, Preferences
 from zeck.games.seating import Seating
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
@@ -89,8 +89,6 @@ class GraphFolds(Algorithm):
         survey = self.survey
         if question.starts:
             return survey.many(question.starts).why_no_kernel
-        if question.name == "residue_excess" and question.measure not in BASIC_MEASURES:
-            return "it finds residues only for 'random' and 'uniform'"
         if question.in_fractions:
             return "it works in floats"
         if question.seating.players > _MOST_PLAYERS:
@@ -99,6 +97,8 @@ class GraphFolds(Algorithm):
             return survey.why_no_kernel
         if not self.is_hashed and survey.why_not_ranked:
             return survey.why_not_ranked
+        if question.name == "residue_excess":
+            return survey.why_weights_are_long(question.measure)
         if question.name == "length_law":
             return survey.why_pairs_overflow(question.measure, _BITS_OF_A_CHANCE)
         return survey.why_pairs_overflow(question.measure)
@@ -106,6 +106,8 @@ class GraphFolds(Algorithm):
     def why_outdone(self, question: Question) -> str:
         if not question.starts and self.survey.why_plain_is_better:
             return self.survey.why_plain_is_better
+        if question.name == "residue_excess" and not question.measure.uses_every_move:
+            return "it would list every position, and these players may reach few"
         if self.is_hashed and not _surveyed(self.survey, question).is_hashed:
             return "the possible positions are few enough to rank, which is faster"
         return ""
@@ -121,8 +123,6 @@ class GraphFolds(Algorithm):
             nodes = len(search.Walk(self.survey.ranking, np.int32, search.MOST_EXPLORED).marks)
             edges = self.survey.ranking.most_moves()
             size, to_find = f"up to {format_count(nodes)} positions", _BYTES_TO_RANK
-        if question.name in ("residue_excess", "chance_against_random"):
-            return Needs(size, None)  # the length of their numbers depends on the answer
         per_node, per_edge = _bytes_of_values(question, kinds)
         # What finds the graph is freed before the values are made.
         finding = to_find * nodes + 4 * min(edges, search.EDGES_AT_ONCE)
@@ -130,7 +130,13 @@ class GraphFolds(Algorithm):
         is_large = nodes > self.survey.max_positions
         if question.name == "move_moments" and is_large and not self.survey.can_be_listed:
             require_memory(memory, f"counting the moves over {size}", move_counts.INSTEAD)
-        return Needs(size, memory)
+        if question.name not in ("residue_excess", "chance_against_random"):
+            return Needs(size, memory)
+        if question.measure not in BASIC_MEASURES and is_large and not self.survey.can_be_listed:
+            require_memory(
+                memory, f"weighing the moves of {size}", "use a smaller start, or length_law(...).mod(z)"
+            )
+        return Needs(size, None)  # the length of their numbers depends on the answer
 
     # Perfect play.
 
@@ -260,11 +266,13 @@ class GraphFolds(Algorithm):
         return move_counts.move_moments(*self.survey.in_play, self.graph, question.measure, *chances)
 
     def residue_excess(self, question: Question) -> dict[int, Fraction]:
+        if question.measure not in BASIC_MEASURES:
+            self.needs(question)  # refuses too large a job before the graph is listed
         z, longest = question.modulus, self.longest_length(question)
         if z == 1:
             return {0: Fraction(0)}
-        if question.measure == "random":
-            return long_folds.random_excess(self.graph, longest, z)
+        if question.measure.players:
+            return long_folds.players_excess(self.graph, longest, z, self._whole_weights(question.measure))
         games = self.count_games(question)
         return long_folds.uniform_excess(self.graph, longest, z, games, self.rough_counts)
 
@@ -276,8 +284,20 @@ class GraphFolds(Algorithm):
         """[player, edge]: the chance that it is played. Random play and the uniform measure need none."""
         if measure in BASIC_MEASURES:
             return np.empty((0, 0))
+        return self._weigh_edges(measure, measure.preferences(self.survey.in_play[0]), as_chances=True)
+
+    def _whole_weights(self, measure: Measure) -> NDArray[np.int32]:
+        """[player, edge]: whole numbers in the same proportions. ``why_weights_are_long`` keeps them small."""
+        if measure == "random":
+            return long_folds.ALIKE
+        players = measure.preferences(self.survey.in_play[0])
+        players = players._replace(weight=players.weight * [[player.unit] for player in measure.players])
+        weights = self._weigh_edges(measure, players, as_chances=False)
+        return weights.round(out=weights).astype(np.int32)
+
+    def _weigh_edges(self, measure: Measure, players: Preferences, as_chances: bool) -> NDArray[np.float64]:
         table, start = self.survey.in_play
-        trades, players = as_arrays(table, start), measure.preferences(table)
+        trades = as_arrays(table, start)
         turns, edges, kinds = len(players.pairs), len(self.graph.edges), len(trades.start)
         require_memory(
             8 * (turns * edges + self.nodes * kinds),
@@ -291,7 +311,7 @@ class GraphFolds(Algorithm):
         reached[-1, 0] = True
         shares = np.zeros((turns, edges))
         for stage in reversed(self._stages):
-            stuck_at = weigh_edges(trades, players, stage, heights, reached, shares)
+            stuck_at = weigh_edges(trades, players, stage, heights, reached, shares, as_chances)
             if stuck_at >= 0:
                 raise measure.stuck(describe(table, start, heights[stuck_at]))
         return shares
@@ -334,7 +354,7 @@ def _bytes_of_values(question: Question, kinds: int) -> tuple[int, int]:
     match question.name:
         case "move_moments":
             return 16 * (question.measure == "uniform") + max(heights, 16 * turns), 4 + shares
-        case "length_law":
+        case "length_law" | "residue_excess":
             per_node = 24
         case "length_moments":
             per_node = 32 * turns + 16 * (question.measure == "uniform")

@@ -8,7 +8,9 @@ from zeck.support.compilation import Array, inlined, kernel
 from .folds import Stage
 
 LIMB_BITS = 40
-MOST_CHILDREN = 2**22  # so that their sum, or a remainder with the next limb, fits in a word
+MOST_WEIGHT = (
+    2**22
+)  # of a node's children together, so that their sum, or a remainder with the next limb, fits in a word
 _MASK = 2**LIMB_BITS - 1
 
 
@@ -28,28 +30,34 @@ def _carry_and_divide(rows: Array, node: int, place: int, divisor: int) -> None:
 
 
 @kernel
-def residues(stage: Stage, rows: Array, at_the_end: Array, average: bool, shed: Array) -> None:
-    """Fill ``rows[node, r]``, which starts at 0, with the weight of the games whose length has the residue r.
+def residues(
+    stage: Stage, rows: Array, at_the_end: Array, average: bool, shed: Array, weights: Array
+) -> None:
+    """Fill ``rows[node, turn · ring + r]``, which starts at 0, with the weight of the games of length r modulo ring.
 
-    It is the children's ``average``, or else their sum. The lowest ``shed[node]`` limbs are left out, and a parent
-    sheds at least as many as its child. So rounding only ever loses weight.
+    It is the children's ``average``, or else their sum. They count alike unless there are ``weights[turn, edge]``.
+    The lowest ``shed[node]`` limbs are left out, and a parent sheds at least as many as its child. So rounding
+    only ever loses weight.
     """
     first, edges, begin, end = stage
-    _, ring, limbs = rows.shape
+    turns, limbs = max(len(weights), 1), rows.shape[2]
+    ring = rows.shape[1] // turns
     for node in range(begin, end):
-        count = first[node + 1] - first[node]
-        if not count:
-            for limb in range(limbs):
-                rows[node, 0, limb] = at_the_end[limb]
-        for edge in range(first[node], first[node + 1]):
-            child = edges[edge]
-            lost = shed[node] - shed[child]
+        for turn in range(turns):
+            here, after, total = turn * ring, (turns - 1 - turn) * ring, 0
+            if first[node] == first[node + 1]:
+                for limb in range(limbs):
+                    rows[node, here, limb] = at_the_end[limb]
+            for edge in range(first[node], first[node + 1]):
+                child, weight = edges[edge], weights[turn, edge] if len(weights) else 1
+                lost = shed[node] - shed[child]
+                total += weight
+                for residue in range(ring):
+                    longer = here + (residue + 1 if residue + 1 < ring else 0)
+                    for limb in range(limbs - lost):
+                        rows[node, longer, limb] += weight * rows[child, after + residue, limb + lost]
             for residue in range(ring):
-                longer = residue + 1 if residue + 1 < ring else 0
-                for limb in range(limbs - lost):
-                    rows[node, longer, limb] += rows[child, residue, limb + lost]
-        for residue in range(ring):
-            _carry_and_divide(rows, node, residue, count if average else 1)
+                _carry_and_divide(rows, node, here + residue, total if average else 1)
 
 
 @inlined

@@ -19,17 +19,25 @@ from .folds import WIDE_BITS
 from .limbs import LIMB_BITS
 from .search import Graph
 
+#: In place of weights, where a node's children count alike.
+ALIKE = np.empty((0, 0), np.int32)
 _FIRST_LIMBS = 4
 
 
-def random_excess(graph: Graph, longest: int, z: int) -> dict[int, Fraction]:
-    """P(length ≡ r) − 1/z under random play. The precision doubles until it is proved enough."""
-    grain = Fraction(1, z * _common_degree(graph) ** longest)
+def players_excess(graph: Graph, longest: int, z: int, weights: Array) -> dict[int, Fraction]:
+    """P(length ≡ r) − 1/z. The precision doubles until it is proved enough.
+
+    The players choose by the whole numbers ``weights[turn, edge]``, or at random if there are none.
+    """
+    grain = Fraction(1, z * _common_total(graph, weights) ** longest)
+    ring, turns = min(z, longest + 1), len(weights) or 1
     no_shed, size = np.zeros(len(graph.first) - 1, np.int32), _FIRST_LIMBS
     while True:
         whole = 2 ** (LIMB_BITS * size - 1)
-        weights = _fold(graph, limbs.residues, min(z, longest + 1), _as_limbs(whole, size), True, no_shed)
-        if excess := proved_excess(dict(enumerate(weights)), z, 1 - Fraction(sum(weights), whole), grain):
+        chances = _fold(graph, limbs.residues, turns * ring, _as_limbs(whole, size), True, no_shed, weights)[
+            :ring
+        ]
+        if excess := proved_excess(dict(enumerate(chances)), z, 1 - Fraction(sum(chances), whole), grain):
             return excess
         size *= 2
 
@@ -42,7 +50,7 @@ def uniform_excess(
     needed, size = (bits + 1).astype(np.int32) // LIMB_BITS + 1, _FIRST_LIMBS
     while True:
         shed = (needed - size).clip(min=0)
-        weights = _fold(graph, limbs.residues, min(z, longest + 1), _as_limbs(1, size), False, shed)
+        weights = _fold(graph, limbs.residues, min(z, longest + 1), _as_limbs(1, size), False, shed, ALIKE)
         error = 1 - Fraction(sum(weights) << LIMB_BITS * int(shed[-1]), games)
         if excess := proved_excess(dict(enumerate(weights)), z, error, Fraction(1, z * games)):
             return excess
@@ -52,16 +60,19 @@ def uniform_excess(
 def chances_against_random(graph: Graph, longest: int) -> tuple[Fraction, Fraction]:
     """The best chance of a win for the player to move, and for the other."""
     # This is a multiple of every denominator, since the random player has at most every other move.
-    certain = _common_degree(graph) ** ((longest + 1) // 2)
+    certain = _common_total(graph) ** ((longest + 1) // 2)
     size = certain.bit_length() // LIMB_BITS + 1
     moving, waiting = _fold(graph, limbs.chances_against_random, 2, _as_limbs(certain, size))
     return Fraction(moving, certain), Fraction(waiting, certain)
 
 
-def _common_degree(graph: Graph) -> int:
-    """The least common multiple of the numbers of legal moves."""
-    degrees = np.flatnonzero(np.bincount(np.diff(graph.first)))
-    return math.lcm(*degrees[degrees > 0].tolist())
+def _common_total(graph: Graph, weights: Array = ALIKE) -> int:
+    """The least common multiple of the total weights, or else the numbers, of the moves from each node."""
+    totals = np.diff(graph.first)
+    if len(weights):
+        totals = np.add.reduceat(weights, graph.first[:-1][totals > 0], axis=1, dtype=np.int64)
+    different = np.flatnonzero(np.bincount(totals.ravel()))
+    return math.lcm(*different[different > 0].tolist())
 
 
 def _as_limbs(number: int, size: int) -> Array:
@@ -73,8 +84,8 @@ def _fold(
 ) -> list[int]:
     """Give each node so many long numbers, and return the start's."""
     nodes, words = len(graph.first) - 1, numbers * len(at_the_end)
-    if np.diff(graph.first).max() > limbs.MOST_CHILDREN:
-        raise ValueError(f"a position has over {limbs.MOST_CHILDREN:,} moves; use a smaller start")
+    if np.diff(graph.first).max() > limbs.MOST_WEIGHT:
+        raise ValueError(f"a position has over {limbs.MOST_WEIGHT:,} moves; use a smaller start")
     require_memory(8 * nodes * words, f"long numbers for each of {nodes:,} positions", "use a smaller start")
     rows = np.zeros((nodes, numbers, len(at_the_end)), np.int64)
     graph.fold(kernel, rows, at_the_end, *arguments, words=words)

@@ -308,9 +308,15 @@ def label_edges(trades: Trades, stage: Stage, heights: Array, numbers: Array, la
 
 @kernel
 def weigh_edges(
-    trades: Trades, players: Preferences, stage: Stage, heights: Array, reached: Array, shares: Array
+    trades: Trades,
+    players: Preferences,
+    stage: Stage,
+    heights: Array,
+    reached: Array,
+    shares: Array,
+    as_chances: bool,
 ) -> int:
-    """Overwrite ``shares[turn, edge]`` with each move's chance, parents first.
+    """Overwrite ``shares[turn, edge]`` with each move's weight, or with its chance, parents first.
 
     Each node overwrites its children's ``heights[node, kind]``, and marks ``reached[node, turn]`` where play can go.
     Returns a node that play reaches and cannot leave, or else −1.
@@ -337,6 +343,6 @@ def weigh_edges(
                     reached[edges[edge + move], turns - 1 - turn] = True
             if not total:
                 return node
-            for move in range(count):
+            for move in range(count if as_chances else 0):
                 shares[turn, edge + move] /= total
     return -1

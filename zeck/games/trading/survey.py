@@ -6,17 +6,19 @@ A game is *sparse* if play reaches so few of those that it is better to find the
 
 import math
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, cast
 
 from zeck.games.algorithm import MAX_POSITIONS, Question
 from zeck.games.explore import TooManyPositionsError
-from zeck.games.measures import AnyMeasure, Measure, read_measure
+from zeck.games.measures import BASIC_MEASURES, AnyMeasure, Measure, read_measure
 from zeck.games.ruleset import Engine, Ruleset
 from zeck.support.lazy import lazy_property
 
 from . import search
 from .cycles import find_cycle
 from .levels import SAMPLE, LevelledGame
+from .limbs import MOST_WEIGHT
 from .many_starts import ManyStarts
 from .pieces import Pieces
 from .random_games import MOST_OF_A_KIND, why_too_many_picks
@@ -127,6 +129,20 @@ class Survey:
         if min(held, taken * held.bit_length()) < bits:
             return ""
         return "the ways to pick a move's pieces could be too many for a float"
+
+    def why_weights_are_long(self, measure: Measure) -> str:
+        """Nothing, unless the weights of a position's moves, as whole numbers, could be too large for a limb."""
+        if measure in BASIC_MEASURES:
+            return ""
+        table, start = self.in_play
+        held = start.value if table.never_gains else MOST_OF_A_KIND
+        room = MOST_WEIGHT // max(len(table.trades) * (held if table.repeat else 1), 1)
+        heaviest = max(
+            player.unit * max([Fraction(1), *player.weights.values()]) for player in measure.players
+        )
+        if heaviest > room or self.why_pairs_overflow(measure, room.bit_length()):
+            return f"as whole numbers, the weights of a position's moves could add up to over {MOST_WEIGHT:,}"
+        return ""
 
     # How large the game is.
 
