@@ -12,7 +12,7 @@ def errors(picture):
 
 def test_a_plot_needs_few_colours():
     picture = raster(zeck.law_plot(zeck.length_law(18)))
-    assert len(with_palette(picture).getcolors()) < 64 and errors(picture).max() < 24
+    assert len(with_palette(picture).getcolors()) < 64 and errors(picture).max() <= 16
 
 
 def test_a_small_pale_fill_keeps_its_colour():
@@ -25,6 +25,12 @@ def test_a_colour_scale_is_not_cut_into_bands():
     figure, axes = canvas("")
     axes.imshow([np.arange(256)], aspect="auto")
     assert errors(raster(figure))[200, 200:800].max() <= 4
+
+
+def test_a_picture_with_more_fills_than_a_palette_has_colours():
+    blocks = np.random.default_rng(0).integers(100, 140, (30, 30, 3), np.uint8)
+    picture = Image.fromarray(blocks.repeat(4, axis=0).repeat(4, axis=1))
+    assert len(with_palette(picture).getcolors()) == 256 and errors(picture).max() <= 6
 
 
 def test_a_picture_too_small_to_have_a_fill():
