@@ -22,6 +22,8 @@ OVERHANGS = {
     "title of the figure": lambda axes: axes.figure.suptitle(LONG, **RED),
     "ticks": lambda axes: axes.set_xticks([0], [LONG[:20]], rotation=90, **RED),
     "text wholly outside": lambda axes: axes.figure.text(1.2, -0.3, "a note", **RED),
+    "mark that is not clipped": lambda axes: axes.plot([1, 1.5], [1, 1], clip_on=False, scalex=False, **RED),
+    "inset": lambda axes: axes.inset_axes((1.1, 0.2, 0.3, 0.3), facecolor="red"),
     "legend": lambda axes: axes.legend(["a line"], loc=(1.2, 0.5), labelcolor="red"),
     "legend out of the layout": lambda axes: axes.legend(
         ["a line"], loc=(1.2, 0.5), labelcolor="red"

@@ -7,10 +7,13 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import Collection
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.legend import Legend
-from matplotlib.text import Text
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.spines import Spine
 from matplotlib.transforms import Bbox
 
 _MARGIN = 0.04  # in inches, as matplotlib's layout leaves
@@ -34,14 +37,21 @@ def boxes_of(figure: Figure, renderer: RendererBase) -> list[Bbox]:
 
 
 def _boxes(part: Artist, renderer: RendererBase) -> Iterator[Bbox | None]:
-    yield part.get_tightbbox(renderer)
-    if isinstance(part, Axes):
-        for axis in (part.xaxis, part.yaxis):  # matplotlib 3.10 leaves out the length of their labels
-            if part.axison and axis.get_visible() and axis.label.get_visible() and axis.label.get_text():
-                yield axis.label.get_tightbbox(renderer)
-        for child in part.get_children():
-            if isinstance(child, Text | Legend) and child.get_visible() and not child.get_in_layout():
-                yield child.get_tightbbox(renderer)
+    if not isinstance(part, Axes):
+        yield part.get_tightbbox(renderer)
+        return
+    yield part.get_tightbbox(renderer, bbox_extra_artists=list(filter(_may_overhang, part.get_children())))
+    for axis in (part.xaxis, part.yaxis):  # matplotlib 3.10 leaves out the length of their labels
+        if part.axison and axis.get_visible() and axis.label.get_visible() and axis.label.get_text():
+            yield axis.label.get_tightbbox(renderer)
+
+
+def _may_overhang(child: Artist) -> bool:
+    """Whether something in a panel may pass its edge. The panel measures each axis itself, and a spine goes with one."""
+    # Words and insets may have a box to clip them, and not heed it.
+    is_a_mark = isinstance(child, Patch | Line2D | Collection)
+    is_clipped = is_a_mark and child.get_clip_on() and child.get_clip_box() is not None
+    return child.get_visible() and not is_clipped and not isinstance(child, Axis | Spine)
 
 
 def whole(figure: Figure, boxes: list[Bbox]) -> Bbox:
