@@ -92,6 +92,18 @@ def test_frames_have_one_size_whatever_overhangs(order):
     assert all(has_clear_edges(picture) and red_size(picture).all() for picture in pictures)
 
 
+def test_only_an_axis_that_needs_a_power_of_ten_is_set_as_mathematics():
+    @styled
+    def tiny():
+        figure, axes = canvas("")
+        axes.plot([0, 1], [0, 3e-9])
+        return figure
+
+    raster(figure := tiny())
+    assert figure.axes[0].yaxis.get_offset_text().get_text() == r"$\times\mathdefault{10^{−9}}\mathdefault{}$"
+    assert "0.4" in [label.get_text() for label in figure.axes[0].get_xticklabels()]
+
+
 @styled
 def two_panels(left="1", right="1"):
     figure, panels = canvas("Two panels", 1, 2, 2)

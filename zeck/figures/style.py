@@ -13,10 +13,11 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 from PIL import Image, ImageOps
 
@@ -55,6 +56,16 @@ def styled(draw: Callable[A, Figure]) -> Callable[A, Figure]:
 
 class PaperFigure(Figure):
     """A figure that shows itself, with its alt text, as the last line of a cell."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        """An axis writes × 10⁶ for 1e6. One that needs no power has plain numbers, since a formula is slow to set."""
+        for axis in (axis for axes in self.axes for axis in (axes.xaxis, axes.yaxis)):
+            formatter = axis.get_major_formatter()
+            if isinstance(formatter, ScalarFormatter):
+                formatter.set_locs(list(axis.get_majorticklocs()))
+                if formatter.get_offset():
+                    formatter.set_useMathText(True)
+        super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
         return png_output(self)
