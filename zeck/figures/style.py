@@ -26,7 +26,7 @@ from .palette import MEASURE_COLOURS, MEASURE_MARKERS, MEASURE_NAMES
 from .pixels import with_palette
 
 WIDTH = 7.2
-_DPI, _SCREEN_DPI = 140, 100
+_DPI, _SCREEN_DPI, _PRINT_DPI = 140, 100, 200
 _STYLE: list[str | Path] = ["default", Path(__file__).with_name("zeck.mplstyle")]
 # Saving gives a figure that has no layout the default one, which would move a caller's axes.
 _SAVING: list[Any] = [*_STYLE, {"figure.constrained_layout.use": False}]
@@ -204,3 +204,9 @@ def png_output(figure: Figure, dpi: int = _DPI, frames: Frames | None = None) ->
     buffer, picture = io.BytesIO(), raster(figure, dpi, frames)
     with_palette(picture).save(buffer, "png")
     return buffer.getvalue(), {"alt": figure.get_label(), "width": round(picture.width / dpi * _SCREEN_DPI)}
+
+
+def for_print(figure: Figure) -> dict[str, bytes]:
+    """A finer PNG and a PDF of a figure that has been drawn, by their endings. They keep the layout that it got."""
+    with _ONE_AT_A_TIME, matplotlib.style.context(_SAVING), unmoved(figure):
+        return {"png": png_output(figure, _PRINT_DPI)[0], "pdf": render(figure, "pdf", _PRINT_DPI)}

@@ -11,7 +11,7 @@ from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 
 from zeck.figures.style import canvas as canvas
-from zeck.figures.style import png_output, render
+from zeck.figures.style import for_print, png_output
 from zeck.figures.style import styled as styled
 from zeck.support.checks import whole_number
 from zeck.support.numerals import format_count
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 #: During a build, these name the folder for the figures, and the notebook.
 FIGURES_VARIABLE, NOTEBOOK_VARIABLE = "ZECK_FIGURES", "ZECK_NOTEBOOK"
-_PRINT_DPI = 200
 _LARGEST_TABLE = 10**6  # bytes, since the site offers each
 # Kept apart from any one Page, so that no cell renumbers the figures by being run again.
 _numbers: dict[str, dict[str, int]] = defaultdict(dict)
@@ -181,8 +180,9 @@ class Page:
         if folder and Path(folder, f"{stem}.png").exists():
             raise ValueError(f"two figures are named {name!r}, and one would replace the other")
 
-        png, facts = png_output(figure)
-        facts["alt"] = facts["alt"] or caption
+        is_drawn = isinstance(widget, SliderFigure) and figure is widget.figure
+        png, facts = widget.picture if is_drawn else png_output(figure)
+        facts = facts | {"alt": facts["alt"] or caption}
         bundle = picture_bundle((png, facts))
         metadata: dict[str, Any] = {"image/png": facts}
         if widget is not None:
@@ -199,8 +199,8 @@ class Page:
 
 def _save(figure: Figure, folder: Path, stem: str) -> None:
     """Write a figure's files during a build."""
-    (folder / f"{stem}.png").write_bytes(png_output(figure, _PRINT_DPI)[0])
-    (folder / f"{stem}.pdf").write_bytes(render(figure, "pdf", _PRINT_DPI))
+    for ending, content in for_print(figure).items():
+        (folder / f"{stem}.{ending}").write_bytes(content)
     if summary := os.environ.get(SUMMARY_VARIABLE):
         table = as_csv(figure)
         if len(table) <= _LARGEST_TABLE:

@@ -57,6 +57,11 @@ class SliderFigure(LiveWidget):
         """The figure for the present setting."""
         return self._figure
 
+    @property
+    def picture(self) -> Picture:
+        """That figure as a PNG, with its metadata."""
+        return self._png, self._metadata
+
     def _act(self, action: Mapping[str, Any]) -> None:
         setting = self._controls.nearest(action)
         figure, words = figure_and_words(self._draw(**setting))
@@ -82,7 +87,7 @@ class SliderFigure(LiveWidget):
         }
 
     def _still(self) -> Picture:
-        return self._png, self._metadata
+        return self.picture
 
     def _export(self, folder: Path) -> dict[str, Any]:
         gc.freeze()  # or collecting each frame's figure would search all the rest of the notebook's objects
