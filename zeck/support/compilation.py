@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, overload, register_jitable
 from numpy.typing import NDArray
 
 from .interrupts import uninterrupted
@@ -73,7 +73,7 @@ def kernel(function: F) -> F:
     """Compile on first use, release the GIL, and keep the machine code if any folder is writable."""
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return np.errstate(all="ignore")(function)  # as in machine code, integers wrap in silence
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with contextlib.suppress(RuntimeError, OSError):
         if digest := source_digest(Path(inspect.getfile(function))):
             compiled._cache = _Cache(function, digest)  # type: ignore[attr-defined]
@@ -85,4 +85,4 @@ def inlined(function: F) -> F:
     """A helper that is compiled into each kernel that calls it. It may not allocate."""
     # Counting references to the arrays passed in would make a backward pass four times slower.
     options: dict[str, Any] = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-    return cast(F, numba.njit(**options)(function))
+    return cast(F, register_jitable(**options)(function))

@@ -287,6 +287,16 @@ def _hand_down(trades: Trades, first: Array, edges: Array, node: int, heights: A
     return count
 
 
+@inlined
+def _most_moves(stage: Stage) -> int:
+    """A loop compiles a second or two sooner than NumPy's ``diff`` and ``max``."""
+    first, _, begin, end = stage
+    most = 0
+    for node in range(begin, end):
+        most = max(most, first[node + 1] - first[node])
+    return most
+
+
 @kernel
 def label_edges(trades: Trades, stage: Stage, heights: Array, numbers: Array, labels: Array) -> None:
     """Overwrite ``labels[edge]`` with the number of its move, parents first.
@@ -295,7 +305,7 @@ def label_edges(trades: Trades, stage: Stage, heights: Array, numbers: Array, la
     ``numbers[trade, times − 1]`` gets the next number there.
     """
     first, edges, begin, end = stage
-    played = np.empty((np.diff(first[begin : end + 1]).max(), 2), np.int64)
+    played = np.empty((_most_moves(stage), 2), np.int64)
     met = np.count_nonzero(numbers != UNMET)
     for node in range(end - 1, begin - 1, -1):
         for move in range(_hand_down(trades, first, edges, node, heights, played)):
@@ -323,7 +333,7 @@ def weigh_edges(
     """
     first, edges, begin, end = stage
     turns = len(shares)
-    played = np.empty((np.diff(first[begin : end + 1]).max(), 2), np.int64)
+    played = np.empty((_most_moves(stage), 2), np.int64)
     for node in range(end - 1, begin - 1, -1):
         edge, count = first[node], _hand_down(trades, first, edges, node, heights, played)
         for turn in range(turns):
