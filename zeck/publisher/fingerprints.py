@@ -24,6 +24,7 @@ Facts = dict[str, str]
 
 PACKAGE = Path(__file__).parents[1]
 _NAMES = "names of files"
+_resolved = cache(Path.resolve)  # every chapter reads the same thousands of files
 
 
 def digest(value: Any) -> str:
@@ -68,12 +69,12 @@ def software() -> Facts:
 
 def narrowed(facts: Facts, read: Iterable[Path]) -> Facts:
     """The facts, less those of the files that were not read. A new file still counts, since it may be looked for."""
-    read = {path.resolve() for path in read if "__pycache__" not in path.parts}
-    files = {name: path.resolve() for name, path in _files().items()}
+    read = {_resolved(path) for path in read if "__pycache__" not in path.parts}
+    files = {name: _resolved(path) for name, path in _files().items()}
     unread = {name for name, path in files.items() if path not in read}
-    ours = {PACKAGE.resolve(), DATA.resolve()}
+    ours = tuple(f"{_resolved(top)}{os.sep}" for top in (PACKAGE, DATA))
     # Such as a file that is gone again. No later build has such a fact, so the step is not reused.
-    unknown = {str(path): "unknown" for path in read - set(files.values()) if ours.intersection(path.parents)}
+    unknown = {name: "unknown" for name in map(str, read - set(files.values())) if name.startswith(ours)}
     return {name: value for name, value in facts.items() if name not in unread} | unknown
 
 
