@@ -37,6 +37,7 @@ QUICK = {
     "simulations": [1000],
     "certified_laws": [350, 400],
     "certified_moments": [600, 1000],
+    "limits": ["random", "uniform"],
     "split_weights": [1000],
     "uniform_samples": [],  # its smallest piece takes minutes, so a test of its own draws a part
     "random_samples": [10**5],

@@ -1,7 +1,8 @@
-"""How the tables that come from a forward pass are made."""
+"""How the tables that come from a forward pass are made, and the limits that it leads to."""
 
 import zeck
 from zeck.classic.engine import levelled_zeckendorf_game
+from zeck.games.measures import BASIC_MEASURES
 from zeck.probability.digits import rounded_up
 from zeck.probability.moments import ERRORS, Moments
 from zeck.tables.laws import CERTIFIED_SIZES
@@ -49,6 +50,12 @@ def _add_moment_errors(n: int, piece: str) -> Rows | None:
     return iter([(n, *rounded, error, *_moment_errors(n, rounded, error))])
 
 
+def _limits(measure: str) -> Rows:
+    limit = zeck.limit_constants(measure)
+    errors = (rounded_up(error + 5e-13) for error in (limit.mean_error, limit.var_error))
+    yield measure, round(limit.mean, 12), round(limit.var, 12), *errors
+
+
 def _split_weights(weight: float) -> Rows:
     limit = zeck.limit_constants({"split": weight}, up_to=2584)
     errors = (rounded_up(error + 1e-8) for error in (limit.mean_error, limit.var_error))
@@ -65,5 +72,6 @@ RECIPES = (
         added=4,
         migrate=_add_moment_errors,
     ),
+    Recipe("limits", "measure mean var mean_error var_error", BASIC_MEASURES, _limits),
     Recipe("split_weights", "weight mean var mean_error var_error", _SPLIT_WEIGHTS, _split_weights),
 )
