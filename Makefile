@@ -15,8 +15,10 @@ LAB := $(ZECK_VENV)/.lab
 DEVELOPER := $(ZECK_VENV)/.developer
 endif
 
-# Most of the libraries' files are never imported, so Python compiles each on first use, if it may keep the result.
-PIP_OPTIONS := --quiet $(if $(PYTHONDONTWRITEBYTECODE),,--no-compile) $(addprefix --constraint=,$(CONSTRAINTS))
+# Most of the libraries' files are never imported, so Python compiles each on first use. If it may not keep the
+# result, they are compiled now, on every core. As in pip, a file that does not compile is passed over.
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile $(addprefix --constraint=,$(CONSTRAINTS))
+COMPILE := $(if $(PYTHONDONTWRITEBYTECODE),$(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(ZECK_VENV)/lib || true)
 PYTEST := "$(BIN)/python" -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup
 
 .PHONY: install paper pdf check test test-all lab notebooks lint benchmark pins
@@ -66,13 +68,16 @@ node_modules: package.json
 $(ZECK_VENV)/.reader: pyproject.toml $(CONSTRAINTS)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "zeck needs Python 3.11 or later: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(ZECK_VENV)
-	$(BIN)/python -m pip install $(PIP_OPTIONS) --editable .
+	$(PIP_INSTALL) --editable .
+	$(COMPILE)
 	touch $@
 
 $(ZECK_VENV)/.lab: $(ZECK_VENV)/.reader
-	$(BIN)/python -m pip install $(PIP_OPTIONS) --editable '.[lab]'
+	$(PIP_INSTALL) --editable '.[lab]'
+	$(COMPILE)
 	touch $@
 
 $(ZECK_VENV)/.developer: $(ZECK_VENV)/.reader
-	$(BIN)/python -m pip install $(PIP_OPTIONS) --editable '.[test]'
+	$(PIP_INSTALL) --editable '.[test]'
+	$(COMPILE)
 	touch $@
