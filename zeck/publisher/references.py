@@ -112,7 +112,7 @@ class Work:
         """The first of these fields that is not empty, as it was typed."""
         return next((self.entry.fields[name] for name in names if self.entry.fields.get(name)), "")
 
-    @property
+    @cached_property
     def url(self) -> str:
         """Its address, unless that is a place on someone's disk."""
         address = _without_markup(self.field("url"))
