@@ -44,7 +44,7 @@ class Game:
                 raise ValueError(f"move {number}: {error}") from None
             if not move.is_legal(heights):
                 raise ValueError(f"move {number}, {move}, is illegal {Position(heights).describe_choices()}")
-            move.apply(heights)
+            move._change(heights)
             played.append(move)
         if (end := Position(heights)).moves():
             raise ValueError(
