@@ -127,6 +127,14 @@ def test_a_frame_that_fits_the_last_layout_keeps_it(monkeypatch):
     assert np.array_equal(first, raster(two_panels("1,000"), frames=frames))
 
 
+def test_frames_that_need_room_on_different_sides_settle_on_one_layout(monkeypatch):
+    frames, each = Frames(), [{"left": "1,000,000"}, {"right": "1,000,000"}]
+    for wide in each:
+        raster(two_panels(**wide), frames=frames)
+    monkeypatch.setattr(ConstrainedLayoutEngine, "execute", lambda *_: pytest.fail("laid out again"))
+    assert np.array_equal(*(blue(raster(two_panels(**wide), frames=frames)) for wide in each))
+
+
 @pytest.mark.parametrize("panel", ["left", "right"])
 def test_a_frame_that_would_be_cropped_or_overlap_is_laid_out_again(panel):
     frames, wide = Frames(), {panel: "1,000,000"}

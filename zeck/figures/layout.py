@@ -81,6 +81,16 @@ def _places(figure: Figure) -> Places:
     )
 
 
+def _with_room_for_both(earlier: Places, now: Places) -> Places:
+    """A layout whose axes keep the margins of each, so that frames do not go to and fro between the two."""
+    size, of_axes, of_texts = now
+    shared = [
+        Bbox.intersection(Bbox.from_bounds(*one), Bbox.from_bounds(*other))
+        for one, other in zip(earlier[1], of_axes, strict=True)
+    ]
+    return size, tuple(box.bounds if box else own for box, own in zip(shared, of_axes, strict=True)), of_texts
+
+
 def _put(figure: Figure, where: Places) -> None:
     """Give a figure the places of another."""
     _, of_axes, of_texts = where
@@ -121,7 +131,8 @@ class Frames:
                 return boxes
         boxes = draw()
         if _is_tidy(figure, boxes):
-            self._layouts[before] = _places(figure)
+            places = _places(figure)
+            self._layouts[before] = _with_room_for_both(self._layouts.get(before, places), places)
         return boxes
 
     def room(self, figure: Figure, needed: Bbox) -> Bbox:
