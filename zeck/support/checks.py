@@ -19,6 +19,8 @@ def whole_number(value: object, name: str = "N", minimum: int | None = 1) -> int
     >>> whole_number(1e3)
     1000
     """
+    if type(value) is int and (minimum is None or value >= minimum):
+        return value  # the checks below take ten times as long, and run for each height of each position
     allowed = f"{name} must be a whole number" + ("" if minimum is None else f" of at least {minimum}")
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{allowed}, not {value!r}")
