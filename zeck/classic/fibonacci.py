@@ -1,6 +1,7 @@
 """Fibonacci numbers, indexed F_1 = 1, F_2 = 2, F_3 = 3, F_4 = 5, and sums of them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from zeck.support.checks import bounded, whole_number
 from zeck.support.memory import require_memory
@@ -12,9 +13,14 @@ def fib(k: int) -> int:
     >>> [zeck.fib(k) for k in range(1, 7)]
     [1, 2, 3, 5, 8, 13]
     """
-    # Doubling, in the usual numbering f: from f(m) and f(m + 1) to f(2m) and f(2m + 1).
+    return _by_doubling(bounded(k, "k", 1, 10**7, "F_k has about 0.209 k digits"))
+
+
+@lru_cache(maxsize=32)  # each position asks for the first few, and a table of moves for each one eight times
+def _by_doubling(k: int) -> int:
+    """In the usual numbering f, each step goes from f(m) and f(m + 1) to f(2m) and f(2m + 1)."""
     low, high = 0, 1
-    for bit in f"{bounded(k, 'k', 1, 10**7, 'F_k has about 0.209 k digits'):b}":
+    for bit in f"{k:b}":
         low, high = low * (2 * high - low), low**2 + high**2
         if bit == "1":
             low, high = high, low + high

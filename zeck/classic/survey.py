@@ -41,7 +41,7 @@ class ZeckendorfSurvey(Survey):
     """The survey of the game from one position."""
 
     levelled_type = LevelledZeckendorfGame
-    why_no_kernel = ""  # play always ends
+    why_no_kernel = why_not_ranked = ""  # play always ends, and keeps its value
 
     @property
     def start(self) -> Position:
@@ -99,7 +99,7 @@ class ZeckendorfSurvey(Survey):
             job = "finding the distribution in exact fractions"
             instead = f"leave out exact=True for floats, or {way}"
         elif question.name == "residue_excess":
-            job = f"residue_excess under {measure!r}"
+            job = f"residue_excess under {measure!r}, which here needs plain Python,"
             instead = "use length_law(...).mod(z), which is accurate to about 1e-14"
         else:
             return

@@ -58,11 +58,12 @@ class DepthFirstSearch(Algorithm):
         return Needs(f"up to {format_count(len(marks))} positions", marks.nbytes)
 
     def winner(self, question: Question) -> int:
+        walk = self._walk(question.misere)  # first, since it refuses too large a game
         _, start = self.survey.in_play
-        return 2 if self._walk(question.misere).is_lost(start, question.misere) else 1
+        return 2 if walk.is_lost(start, question.misere) else 1
 
     def winning_moves(self, question: Question) -> list[Any]:
-        (table, start), walk = self.survey.in_play, self._walk(question.misere)
+        walk, (table, start) = self._walk(question.misere), self.survey.in_play
         lost = [walk.is_lost(child, question.misere) for child in table.options(start).values()]
         return _first_moves(self.survey, lost)
 
