@@ -15,10 +15,9 @@ LAB := $(ZECK_VENV)/.lab
 DEVELOPER := $(ZECK_VENV)/.developer
 endif
 
-# Most of the libraries' files are never imported, so Python compiles each on first use. If it may not keep the
-# result, they are compiled now, on every core. As in pip, a file that does not compile is passed over.
+# Most of the libraries' files are never imported, so Python compiles each on first use, and must keep the result.
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile $(addprefix --constraint=,$(CONSTRAINTS))
-COMPILE := $(if $(PYTHONDONTWRITEBYTECODE),$(BIN)/python -W ignore -m compileall -qq -j 0 -x /tests/ $(ZECK_VENV)/lib || true)
+unexport PYTHONDONTWRITEBYTECODE
 PYTEST := "$(BIN)/python" -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup
 
 .PHONY: install paper pdf check test test-all lab notebooks lint benchmark pins
@@ -29,7 +28,9 @@ paper pdf: $(READER)
 check: $(READER)
 	"$(BIN)/zeck" paper --out build --pdf --check
 
+# Outside make, Python may be told to keep nothing. As in pip, a file that does not compile is passed over.
 install: $(LAB)
+	$(if $(and $(LAB),$(PYTHONDONTWRITEBYTECODE)),$(BIN)/python -W ignore -m compileall -qq -j 0 $(ZECK_VENV)/lib || true)
 
 test: $(DEVELOPER)
 	$(PYTEST) -m "not large and not browser"
@@ -69,15 +70,12 @@ $(ZECK_VENV)/.reader: pyproject.toml $(CONSTRAINTS)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "zeck needs Python 3.11 or later: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(ZECK_VENV)
 	$(PIP_INSTALL) --editable .
-	$(COMPILE)
 	touch $@
 
 $(ZECK_VENV)/.lab: $(ZECK_VENV)/.reader
 	$(PIP_INSTALL) --editable '.[lab]'
-	$(COMPILE)
 	touch $@
 
 $(ZECK_VENV)/.developer: $(ZECK_VENV)/.reader
 	$(PIP_INSTALL) --editable '.[test]'
-	$(COMPILE)
 	touch $@
