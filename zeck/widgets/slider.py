@@ -3,10 +3,12 @@
 import gc
 import os
 from collections.abc import Callable, Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
+from PIL import Image
 
 from zeck.figures.layout import Frames
 from zeck.figures.pixels import with_palette
@@ -109,16 +111,16 @@ class SliderFigure(LiveWidget):
         }
 
     def _frame(self, setting: Setting, path: Path) -> dict[str, Any]:
-        try:
-            # The first setting may be a large job, which is not done twice.
-            is_first = setting == self.setting
-            figure, words = (
-                (self._figure, self.words) if is_first else figure_and_words(self._draw(**setting))
-            )
-            picture = raster(figure, frames=self._frames)
-        except Exception as error:
-            raise ValueError(f"the slider fails at {setting}: {type(error).__name__}: {error}") from error
-        with_palette(picture).save(path, lossless=True, method=1, quality=25)
+        if setting == self.setting:  # it may be a large job, which is not done twice
+            figure, words = self._figure, self.words
+            picture: Image.Image = Image.open(BytesIO(self._png))
+        else:
+            try:
+                figure, words = figure_and_words(self._draw(**setting))
+                picture = with_palette(raster(figure, frames=self._frames))
+            except Exception as error:
+                raise ValueError(f"the slider fails at {setting}: {type(error).__name__}: {error}") from error
+        picture.save(path, lossless=True, method=1, quality=25)
         shape = picture.width / picture.height
         return {
             "values": list(map(str, setting.values())),
