@@ -16,7 +16,7 @@ DEVELOPER := $(ZECK_VENV)/.developer
 endif
 
 # Most of the libraries' files are never imported, so Python compiles each on first use, and must keep the result.
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile $(addprefix --constraint=,$(CONSTRAINTS))
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile $(addprefix --constraint=,$(CONSTRAINTS))
 unexport PYTHONDONTWRITEBYTECODE
 PYTEST := "$(BIN)/python" -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup
 
