@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy  # which loads scipy.optimize only when it is used
 
 Point = tuple[float, int]
 _LANE = 0.07  # the width that an edge takes in a row, in inches
@@ -54,7 +54,7 @@ def arrange(
         row.sort(key=wanted.__getitem__)
         room = np.array([widths[node] + gap if node in widths else _LANE for node in row])
         packed = room.cumsum() - room / 2
-        places = isotonic_regression([wanted[node] for node in row] - packed).x + packed
+        places = scipy.optimize.isotonic_regression([wanted[node] for node in row] - packed).x + packed
         x.update(zip(row, places.tolist(), strict=True))
 
     for number in range(_PASSES):
