@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import pairwise
 
@@ -28,6 +28,11 @@ def _lexer(language: str) -> Lexer:
         return TextLexer()
 
 
+@lru_cache(maxsize=4096)  # a first build makes the site twice
+def _coloured(code: str, language: str) -> str:
+    return highlight(code, _lexer(language), _FORMATTER)
+
+
 def code_block(code: str, language: str) -> str:
     """Code in the theme's markup. It will be left plain if the language is unknown."""
     name, text = _lexer(language).aliases[0], escape(code.strip("\n"))
@@ -38,7 +43,7 @@ def code_block(code: str, language: str) -> str:
 def in_colour(body: BeautifulSoup, names: Collection[str], api: str) -> str:
     """A page's text as HTML, with its code coloured, and these ``names`` in it linked to the page ``api``."""
     for block in body.find_all("pre", attrs={"data-language": True}):
-        html = highlight(block.text, _lexer(str(block.attrs.pop("data-language"))), _FORMATTER)
+        html = _coloured(block.text, str(block.attrs.pop("data-language")))
         block.clear()
         block.append(PreformattedString(html))  # which is written as it is
 
