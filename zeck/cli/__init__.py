@@ -217,7 +217,9 @@ def paper(
     from zeck.publisher.build import build
     from zeck.publisher.chapters import find_chapters, find_notebooks
     from zeck.publisher.run.parameters import Typed, from_yaml
+    from zeck.publisher.run.startup import collect_garbage_seldom
 
+    collect_garbage_seldom()
     if (title or no_answers) and not pdf:
         raise click.UsageError("--title and --no-answers are for the PDF, so add --pdf")
     settings = from_yaml([*files, *texts]) | {name: Typed(text) for name, text in typed} | dict(raw)

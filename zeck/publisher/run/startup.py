@@ -22,10 +22,14 @@ _NEW_PROCESS = {
 _LAUNCHERS = "multiprocessing.popen_"
 
 
+def collect_garbage_seldom() -> None:
+    """A figure or a page is thousands of small objects. To collect as often as Python does takes a tenth of the time."""
+    gc.set_threshold(50_000)
+
+
 def start() -> None:
     """The kernel runs this file by its path, since to import it would load zeck."""
-    # A figure is thousands of small objects, and collecting them as often as Python does takes a tenth of the time.
-    gc.set_threshold(50_000)
+    collect_garbage_seldom()
     listed = os.open(LIST, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 
     def notice(event: str, arguments: tuple[Any, ...]) -> None:

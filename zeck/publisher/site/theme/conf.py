@@ -8,6 +8,9 @@ from typing import Any
 from sphinx.application import Sphinx
 
 import zeck
+from zeck.publisher.run.startup import collect_garbage_seldom
+
+collect_garbage_seldom()
 
 project = "zeck"
 author = ""
