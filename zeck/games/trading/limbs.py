@@ -8,9 +8,8 @@ from zeck.support.compilation import Array, inlined, kernel
 from .folds import Stage
 
 LIMB_BITS = 40
-MOST_WEIGHT = (
-    2**22
-)  # of a node's children together, so that their sum, or a remainder with the next limb, fits in a word
+#: Of a node's children together, so that their sum, or a remainder with the next limb, fits in a word.
+MOST_WEIGHT = 2**22
 _MASK = 2**LIMB_BITS - 1
 
 

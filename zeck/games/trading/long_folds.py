@@ -34,9 +34,8 @@ def players_excess(graph: Graph, longest: int, z: int, weights: Array) -> dict[i
     no_shed, size = np.zeros(len(graph.first) - 1, np.int32), _FIRST_LIMBS
     while True:
         whole = 2 ** (LIMB_BITS * size - 1)
-        chances = _fold(graph, limbs.residues, turns * ring, _as_limbs(whole, size), True, no_shed, weights)[
-            :ring
-        ]
+        by_turn = _fold(graph, limbs.residues, turns * ring, _as_limbs(whole, size), True, no_shed, weights)
+        chances = by_turn[:ring]
         if excess := proved_excess(dict(enumerate(chances)), z, 1 - Fraction(sum(chances), whole), grain):
             return excess
         size *= 2
