@@ -47,7 +47,7 @@ def _boxes(part: Artist, renderer: RendererBase) -> Iterator[Bbox | None]:
 
 
 def _may_overhang(child: Artist) -> bool:
-    """Whether something in a panel may pass its edge. The panel measures each axis itself, and a spine goes with one."""
+    """Whether something in a panel may pass its edge. The panel measures each axis itself, with its spine."""
     # Words and insets may have a box to clip them, and not heed it.
     is_a_mark = isinstance(child, Patch | Line2D | Collection)
     is_clipped = is_a_mark and child.get_clip_on() and child.get_clip_box() is not None

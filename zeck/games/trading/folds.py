@@ -9,7 +9,6 @@ m·2^(256e), with m from 1 to 2^256, so it cannot leave a float's range.
 
 from typing import Any
 
-import numpy as np
 from numpy import uint64
 
 from zeck.support.compilation import Array, inlined, kernel

@@ -23,7 +23,7 @@ _LAUNCHERS = "multiprocessing.popen_"
 
 
 def collect_garbage_seldom() -> None:
-    """A figure or a page is thousands of small objects. To collect as often as Python does takes a tenth of the time."""
+    """A figure or a page is thousands of small objects, and Python would spend a tenth of its time on them."""
     gc.set_threshold(50_000)
 
 
