@@ -180,8 +180,10 @@ class Page:
         if folder and Path(folder, f"{stem}.png").exists():
             raise ValueError(f"two figures are named {name!r}, and one would replace the other")
 
-        is_drawn = isinstance(widget, SliderFigure) and figure is widget.figure
-        png, facts = widget.picture if is_drawn else png_output(figure)
+        if isinstance(widget, SliderFigure) and figure is widget.figure:
+            png, facts = widget.picture
+        else:
+            png, facts = png_output(figure)
         facts = facts | {"alt": facts["alt"] or caption}
         bundle = picture_bundle((png, facts))
         metadata: dict[str, Any] = {"image/png": facts}

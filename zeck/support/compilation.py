@@ -73,7 +73,8 @@ def kernel(function: F) -> F:
     """Compile on first use, release the GIL, and keep the machine code if any folder is writable."""
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return np.errstate(all="ignore")(function)  # as in machine code, integers wrap in silence
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled = numba.njit(**options)(function)
     with contextlib.suppress(RuntimeError, OSError):
         if digest := source_digest(Path(inspect.getfile(function))):
             compiled._cache = _Cache(function, digest)  # type: ignore[attr-defined]
