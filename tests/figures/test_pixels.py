@@ -12,7 +12,7 @@ def errors(picture):
 
 def test_a_plot_needs_few_colours():
     picture = raster(zeck.law_plot(zeck.length_law(18)))
-    assert len(with_palette(picture).getcolors()) < 64 and errors(picture).max() <= 16
+    assert len(with_palette(picture).getcolors()) < 64 and errors(picture).max() <= 20
 
 
 def test_a_small_pale_fill_keeps_its_colour():

@@ -7,7 +7,7 @@ from PIL import Image
 Pixels = NDArray[np.uint32]  # each has its red, green and blue in one word
 _MOST_COLOURS = 256
 # How far a colour may move, of 255 in red, green or blue: if it fills an area, and if it only smooths edges.
-_FILL_ERROR, _EDGE_ERROR = 0.9, 16
+_FILL_ERROR, _EDGE_ERROR = 0.9, 20
 
 
 def with_palette(picture: Image.Image) -> Image.Image:

@@ -120,7 +120,7 @@ class SliderFigure(LiveWidget):
                 picture = with_palette(raster(figure, frames=self._frames))
             except Exception as error:
                 raise ValueError(f"the slider fails at {setting}: {type(error).__name__}: {error}") from error
-        picture.save(path, lossless=True, method=1, quality=25)
+        picture.save(path, lossless=True, method=3, quality=25)
         shape = picture.width / picture.height
         return {
             "values": list(map(str, setting.values())),
