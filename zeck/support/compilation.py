@@ -77,8 +77,8 @@ def kernel(function: F) -> F:
     compiled = numba.njit(**options)(function)
     with contextlib.suppress(RuntimeError, OSError):
         if digest := source_digest(Path(inspect.getfile(function))):
-            compiled._cache = _Cache(function, digest)  # type: ignore[attr-defined]
-    compiled.compile = uninterrupted()(compiled.compile)  # type: ignore[method-assign]
+            compiled._cache = _Cache(function, digest)
+    compiled.compile = uninterrupted()(compiled.compile)
     return cast(F, compiled)
 
 
