@@ -120,7 +120,9 @@ def test_a_lone_widget_is_saved_as_a_png_and_one_line_on_how_to_wake_it(make):
     assert (
         picture["data"].keys() == {"image/png", "text/plain"} and "Run All" in line["data"]["text/markdown"]
     )
-    assert len(Image.open(BytesIO(b64decode(picture["data"]["image/png"]))).convert("RGB").getcolors()) > 10
+    pixels_by_shade = Image.open(BytesIO(b64decode(picture["data"]["image/png"]))).convert("L").histogram()
+    ink, paper = sum(pixels_by_shade[:128]), pixels_by_shade[255]
+    assert 200 < ink < paper
 
 
 def test_a_widget_saved_in_format_4_is_still_recognised():
