@@ -11,6 +11,7 @@ from scipy import stats
 
 import zeck
 from zeck import Position, trading_game, variants
+from zeck.games.trading.survey import survey_of
 
 from .test_trading import tables
 
@@ -89,6 +90,29 @@ def test_the_graph_and_the_forward_pass_count_the_same_moves_in_the_same_order(r
     expected = zeck.solver(rules, method="forward pass").move_moments(measure)
     assert list(found.mean.index) == list(expected.mean.index)
     assert np.allclose(found.mean, expected.mean, 0, 1e-12) and np.allclose(found.cov, expected.cov, 0, 1e-11)
+
+
+def test_a_hashed_graph_keeps_only_the_trades_whose_pieces_play_holds():
+    rules = variants.bergman(8)
+    positions = zeck.solve(rules).positions
+    held = {piece for position in positions for piece in position}
+    played = {move.trade for position in positions for move in rules.moves(position)}
+    kept = set(survey_of(rules).hashed_graph().table.trades)
+    assert kept == {trade for trade in rules.moves.table.trades if held >= set(trade.takes)}
+    assert played <= kept and len(kept) < 30
+
+
+@settings(max_examples=40)
+@given(tables() | tables(may_gain=True), st.sampled_from(["random", ("random", "split largest")]))
+def test_players_on_a_hashed_graph_count_the_moves_that_the_plain_solver_does(table, measure):
+    start, trades, options = table
+    rules = trading_game(start, trades, **options)
+    found = zeck.solver(rules, method="hashed graph").move_moments(measure)
+    expected = plain(rules).move_moments(measure)
+    names = expected.mean.index
+    assert np.allclose(found.mean[names], expected.mean, 0, 1e-12)
+    assert np.allclose(found.cov.loc[names, names], expected.cov, 0, 1e-11)
+    assert not found.mean.drop(names).any()
 
 
 @pytest.mark.parametrize(("n", "measure"), [(200, "random"), (90, "combine largest"), (90, {"split": 0})])

@@ -44,4 +44,5 @@ class MoveMoments:
         # Mixing in the games left out moves a covariance by at most doubt · longest². A pass also keeps their
         # spread at the time of leaving, which is at most a quarter of that for each unit of probability kept.
         errors = doubt * longest, doubt * longest**2 * (1 + 1 / (4 - 4 * error))
-        return cls(pd.Series(mean, index, float), pd.DataFrame(cov, index, index, float), error, *errors)
+        covariances = pd.DataFrame(cov, index, index, float, copy=False)
+        return cls(pd.Series(mean, index, float), covariances, error, *errors)

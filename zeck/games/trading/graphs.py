@@ -115,16 +115,15 @@ class GraphFolds(Algorithm):
 
     def needs(self, question: Question) -> Needs:
         table, start = self.survey.in_play
-        kinds = len(table.kinds(start))
         if self.is_hashed:
             graph = self.survey.many(question.starts).hashed_graph()[0] if question.starts else self.graph
-            nodes, edges = len(graph.first) - 1, len(graph.edges)
+            nodes, edges, table = len(graph.first) - 1, len(graph.edges), graph.table
             size, to_find = f"{format_count(nodes)} positions", _BYTES_TO_HASH
         else:
             nodes = len(search.Walk(self.survey.ranking, np.int32, search.MOST_EXPLORED).marks)
             edges = self.survey.ranking.most_moves()
             size, to_find = f"up to {format_count(nodes)} positions", _BYTES_TO_RANK
-        per_node, per_edge = _bytes_of_values(question, kinds)
+        per_node, per_edge = _bytes_of_values(question, len(table.kinds(start)))
         # What finds the graph is freed before the values are made.
         finding = to_find * nodes + 4 * min(edges, search.EDGES_AT_ONCE)
         memory = 8 * nodes + 4 * edges + max(finding, per_node * nodes + per_edge * edges)
@@ -182,7 +181,7 @@ class GraphFolds(Algorithm):
 
     def _best_game(self, values: Array, best: Callable[[Array], Any]) -> list[Any]:
         """The moves of the game that always goes to the child with the ``best`` value."""
-        (first, edges), node, places = self.graph, self.nodes - 1, []
+        (first, edges, _), node, places = self.graph, self.nodes - 1, []
         while len(children := edges[first[node] : first[node + 1]]):
             places.append(int(best(values[children])))
             node = children[places[-1]]
@@ -285,19 +284,19 @@ class GraphFolds(Algorithm):
         """[player, edge]: the chance that it is played. Random play and the uniform measure need none."""
         if measure in BASIC_MEASURES:
             return np.empty((0, 0))
-        return self._weigh_edges(measure, measure.preferences(self.survey.in_play[0]), as_chances=True)
+        return self._weigh_edges(measure, measure.preferences(self.graph.table), as_chances=True)
 
     def _whole_weights(self, measure: Measure) -> NDArray[np.int32]:
         """[player, edge]: whole numbers in the same proportions. ``why_weights_are_long`` keeps them small."""
         if measure == "random":
             return long_folds.ALIKE
-        players = measure.preferences(self.survey.in_play[0])
+        players = measure.preferences(self.graph.table)
         players = players._replace(weight=players.weight * [[player.unit] for player in measure.players])
         weights = self._weigh_edges(measure, players, as_chances=False)
         return weights.round(out=weights).astype(np.int32)
 
     def _weigh_edges(self, measure: Measure, players: Preferences, as_chances: bool) -> NDArray[np.float64]:
-        table, start = self.survey.in_play
+        table, (_, start) = self.graph.table, self.survey.in_play
         trades = as_arrays(table, start)
         turns, edges, kinds = len(players.pairs), len(self.graph.edges), len(trades.start)
         require_memory(

@@ -21,17 +21,16 @@ from .search import Graph
 from .table import Table, repeated
 
 INSTEAD = "use a smaller start, or count the moves of sample_games"
-#: The number of a trade, and how many times it is played.
-Move = tuple[int, int]
+#: The name of a trade, and how many times it is played.
+Move = tuple[str, int]
 
 
 def move_moments(
     table: Table, start: Pieces, graph: Graph, measure: Measure, games: Array, shares: Array
 ) -> MoveMoments:
     """``games`` and ``shares`` give the chances of the moves, as for ``folds.moments``."""
-    labels, met = _label_edges(table, start, graph)
-    # As in a forward pass, players' moves are in the table's order, and one that is never legal has a count of 0.
-    listed = sorted({*met, *((trade, 1) for trade in range(len(table.trades)))}) if measure.players else met
+    labels, met = _label_edges(start, graph)
+    listed = _with_every_trade(met, table) if measure.players else met
     shape = len(graph.first) - 1, len(measure.players) or 1
     needed = 8 * (2 * shape[0] * shape[1] + 4 * len(listed) ** 2)
     require_memory(needed, f"counting {len(listed):,} different moves", INSTEAD)
@@ -50,8 +49,13 @@ def move_moments(
             mean[move] = to_come[-1, 0]
     cov = pairs + pairs.T + np.diag(mean) - np.outer(mean, mean)
     np.fill_diagonal(cov, cov.diagonal().clip(min=0))  # a count that cannot vary may round to less
-    names = [repeated(str(table.moves[trade]), times) for trade, times in listed]
-    return MoveMoments.of(names, *_spread_out(mean, cov, met, listed))
+    return MoveMoments.of([repeated(*move) for move in listed], *_spread_out(mean, cov, met, listed))
+
+
+def _with_every_trade(met: list[Move], table: Table) -> list[Move]:
+    """As in a forward pass, players' moves are in the table's order, and one that is never legal has a count of 0."""
+    order = {str(name): number for number, name in enumerate(table.moves)}
+    return sorted({*met, *((name, 1) for name in order)}, key=lambda move: (order[move[0]], move[1]))
 
 
 def _spread_out(mean: Array, cov: Array, met: list[Move], listed: list[Move]) -> tuple[Array, Array]:
@@ -63,8 +67,9 @@ def _spread_out(mean: Array, cov: Array, met: list[Move], listed: list[Move]) ->
     return wide_mean, wide_cov
 
 
-def _label_edges(table: Table, start: Pieces, graph: Graph) -> tuple[Array, list[Move]]:
+def _label_edges(start: Pieces, graph: Graph) -> tuple[Array, list[Move]]:
     """The number of each edge's move, and those moves. They are numbered as they are met."""
+    table = graph.table
     trades, nodes = as_arrays(table, start), len(graph.first) - 1
     kinds = len(trades.start)
     most_times = int(np.diff(graph.first).max()) if table.repeat else 1
@@ -77,4 +82,4 @@ def _label_edges(table: Table, start: Pieces, graph: Graph) -> tuple[Array, list
     for stage in reversed(graph.stages()):
         label_edges(trades, stage, heights, numbers, labels)
     met = sorted(np.argwhere(numbers != UNMET).tolist(), key=lambda place: numbers[tuple(place)])
-    return labels, [(trade, extra + 1) for trade, extra in met]
+    return labels, [(str(table.moves[trade]), extra + 1) for trade, extra in met]

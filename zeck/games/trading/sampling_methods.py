@@ -8,6 +8,7 @@ import numpy as np
 from zeck.games.algorithm import Algorithm, Needs, Question
 from zeck.games.samples import draw_lengths, gather_games, sample_needs, stream_of_games
 from zeck.support.block_sampler import Filler, Lengths, Sampler, in_one_call
+from zeck.support.compilation import Array
 
 from . import folds
 from .graphs import GraphFolds
@@ -79,12 +80,16 @@ class WeightedWalk(Algorithm):
 
     def _filler(self) -> Filler:
         no_record = np.empty(0, np.int64)
-        return in_one_call(folds.walk_uniformly, *self._folds.graph, self._folds.rough_counts, no_record)
+        return in_one_call(folds.walk_uniformly, *self._counted_graph, no_record)
 
     def _games(self, size: int, rng: np.random.Generator) -> Iterator[list[Any]]:
         """The kernel gives each move as its place among the legal ones."""
         rules, longest = self.survey.ruleset, self._folds.extremes[-1, 1]
         places, length = np.empty(longest + 1, np.int64), np.empty(1, np.int64)
         for _ in range(size):
-            folds.walk_uniformly(*self._folds.graph, self._folds.rough_counts, places, rng, length)
+            folds.walk_uniformly(*self._counted_graph, places, rng, length)
             yield rules.moves_at(places[: length[0]].tolist())
+
+    @property
+    def _counted_graph(self) -> tuple[Array, Array, Array]:
+        return self._folds.graph.first, self._folds.graph.edges, self._folds.rough_counts

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +39,8 @@ class Graph(NamedTuple):
 
     first: NDArray[np.int64]
     edges: NDArray[np.int32]
+    #: It has the trade of every edge. Of a long table, that may be a small part.
+    table: Table
 
     def stages(self, words: int = 1) -> list[Stage]:
         """The graph, with each run of nodes that one call of a kernel takes, if an edge carries so many words."""
@@ -111,7 +113,7 @@ def ranked_graph(ranking: Ranking) -> Graph:
     def advance(depth: int, *rest: Any) -> tuple[int, int, int]:
         return walks.explore(walk.layout, walk.stack(depth), depth, walk.children, walk.marks, *rest)
 
-    return _gather(advance, len(walk.children))
+    return Graph(*_gather(advance, len(walk.children)), ranking.table)
 
 
 def try_hashing(table: Table, start: Pieces, most: int) -> Graph | str:
@@ -163,11 +165,18 @@ def try_hashing_all(table: Table, starts: Sequence[Pieces], most: int) -> tuple[
             too_large = "this game has too many moves to list"
         return (0, 0, 0) if too_large else (depth, nodes, filled)
 
-    graph = _gather(advance, len(table.trades), depth=len(starts))
-    return too_large or (graph, (seen.numbers[indexes] - 1).tolist())
+    first, edges = _gather(advance, len(table.trades), depth=len(starts))
+    if too_large:
+        return too_large
+    is_held = np.zeros(kinds, bool)
+    is_held[seen.positions.pairs[: seen.positions.first[tally[hashing.NEXT]], 0]] = True
+    graph = Graph(first, edges, table.taking_only(set(compress(kind_of, is_held))))
+    return graph, (seen.numbers[indexes] - 1).tolist()
 
 
-def _gather(advance: Callable[..., tuple[int, int, int]], most_moves: int, depth: int = 1) -> Graph:
+def _gather(
+    advance: Callable[..., tuple[int, int, int]], most_moves: int, depth: int = 1
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """Call a kernel until its stack is empty, and join what it lists: each position's degree, and the edges."""
     memory = MemoryWatch("listing this game's moves", INSTEAD)
     degrees, edges = np.empty(_NODES, np.int32), np.empty(max(EDGES_AT_ONCE, most_moves), np.int32)
@@ -180,4 +189,4 @@ def _gather(advance: Callable[..., tuple[int, int, int]], most_moves: int, depth
             all_edges.frombytes(edges[:filled].view(np.uint8).data)
             memory.check()
             bar.update(nodes)
-    return Graph(np.frombuffer(first, np.int64), np.frombuffer(all_edges, np.int32))
+    return np.frombuffer(first, np.int64), np.frombuffer(all_edges, np.int32)

@@ -160,7 +160,15 @@ class Table:
                 lacking[number] -= 1
                 if not lacking[number]:
                     found += [piece for piece, _ in self.trades[number].gives.counts]
-        return replace(self, trades=tuple(self.trades[number] for number in lacking if not lacking[number]))
+        return self._keeping([self.trades[number] for number in lacking if not lacking[number]])
+
+    def taking_only(self, pieces: set[int]) -> "Table":
+        """The table without the trades that take any other piece."""
+        return self._keeping([trade for trade in self.trades if pieces.issuperset(dict(trade.takes.counts))])
+
+    def _keeping(self, trades: list[Trade]) -> "Table":
+        """A table that loses nothing stays the same object, and so keeps the names that it has written."""
+        return self if len(trades) == len(self.trades) else replace(self, trades=tuple(trades))
 
     def in_play(self, start: Pieces) -> Pieces:
         """The start without the pieces that no trade can take, which only look on."""
