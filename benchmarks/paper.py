@@ -1,4 +1,4 @@
-"""How long the paper takes, from a fresh clone of the last commit and then after each kind of edit. Takes 7 minutes.
+"""How long the paper takes, from a fresh clone of the last commit and then after each kind of edit. Takes 6 minutes.
 
 It needs git, make, pandoc and TeX, and a machine that is otherwise idle.
 """

@@ -1,4 +1,4 @@
-"""Every exact question on each of eight games, against the time of the length's law. Takes three minutes.
+"""Every exact question on each of eight games, against the time of the length's law. Takes half a minute.
 
 Each question is put to a solver that has found its graph, and is timed in seconds of CPU. Then the commands that
 ask questions are timed, with starting Python.
