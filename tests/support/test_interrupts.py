@@ -61,6 +61,19 @@ def test_a_first_call_that_is_stopped_can_be_made_again(tmp_path, moment):
     assert (run.stdout.split(), run.stderr) == (["heard", "650056938"], "")
 
 
+@pytest.mark.parametrize(
+    ("module", "call"),
+    [("scipy.stats", "zeck.length_law(6).fit_test([5, 6])"), ("scipy.optimize", "zeck.game_graph(4)")],
+)
+@pytest.mark.large
+def test_ctrl_c_waits_for_the_parts_of_scipy_that_are_loaded_late(module, call):
+    code = DURING_AN_IMPORT.replace("numba.core.types", module) + TRY_TWICE.replace(
+        "    zeck.count_games(18)", f"    {call}"
+    ).replace("zeck.count_games(18)", f"{module!r} in sys.modules")
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (run.stdout.split(), run.stderr) == (["heard", "True"], "")
+
+
 def test_an_interrupt_that_wakes_no_wait_is_heard(monkeypatch):
     """That is how Ctrl-C arrives on Windows."""
     reports, first = [], threading.Lock()

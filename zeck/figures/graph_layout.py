@@ -8,7 +8,8 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-import scipy  # which loads scipy.optimize only when it is used
+
+from zeck.support.interrupts import uninterrupted
 
 Point = tuple[float, int]
 _LANE = 0.07  # the width that an edge takes in a row, in inches
@@ -30,6 +31,9 @@ def arrange(
 
     A narrow graph is spread out towards the width ``page``.
     """
+    with uninterrupted():
+        from scipy.optimize import isotonic_regression  # slow to load, and most figures do without it
+
     rows = [list(row) for row in nx.topological_generations(graph)]
     depth = {node: number for number, row in enumerate(rows) for node in row}
     above, below = defaultdict(list), defaultdict(list)
@@ -54,7 +58,7 @@ def arrange(
         row.sort(key=wanted.__getitem__)
         room = np.array([widths[node] + gap if node in widths else _LANE for node in row])
         packed = room.cumsum() - room / 2
-        places = scipy.optimize.isotonic_regression([wanted[node] for node in row] - packed).x + packed
+        places = isotonic_regression([wanted[node] for node in row] - packed).x + packed
         x.update(zip(row, places.tolist(), strict=True))
 
     for number in range(_PASSES):

@@ -4,8 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-import scipy  # which loads scipy.stats only when it is used
 from numpy.typing import NDArray
+from scipy.special import chdtrc
+
+from zeck.support.interrupts import uninterrupted
 
 _LEAST_EXPECTED = 10
 
@@ -35,10 +37,13 @@ def fit_test(seen: NDArray[Any], probabilities: NDArray[np.float64], possible: b
     if len(starts := _cell_starts(expected)) > 1 and size * error <= 1:
         seen, expected = np.add.reduceat(seen, starts), np.add.reduceat(expected, starts)
         statistic = float(((seen - expected) ** 2 / expected).sum())
-        return FitTest(statistic, float(scipy.special.chdtrc(len(starts) - 1, statistic)), "chi-squared")
+        return FitTest(statistic, float(chdtrc(len(starts) - 1, statistic)), "chi-squared")
+    with uninterrupted():
+        from scipy.stats import kstwo  # slow to load, and seldom needed
+
     # With both cdfs compared at the lengths themselves, the continuous law's p-value errs on the safe side.
     gap = float(abs((seen - expected).cumsum()).max() / size)
-    return FitTest(gap, float(scipy.stats.kstwo.sf(gap - error, size)), "Kolmogorov")
+    return FitTest(gap, float(kstwo.sf(gap - error, size)), "Kolmogorov")
 
 
 def _cell_starts(expected: NDArray[np.float64]) -> list[int]:
