@@ -123,8 +123,7 @@ class Survey:
         """Nothing, unless the measure counts the ways to pick a move's pieces, and those could pass 2^bits."""
         if all(player.name != "pairs" for player in measure.players):
             return ""
-        table, start = self.in_play
-        held = start.value if table.never_gains else MOST_OF_A_KIND
+        (table, _), held = self.in_play, self._most_held
         taken = held if table.repeat else max((len(trade.takes) for trade in table.trades), default=0)
         if min(held, taken * held.bit_length()) < bits:
             return ""
@@ -134,15 +133,21 @@ class Survey:
         """Nothing, unless the weights of a position's moves, as whole numbers, could be too large for a limb."""
         if measure in BASIC_MEASURES:
             return ""
-        table, start = self.in_play
-        held = start.value if table.never_gains else MOST_OF_A_KIND
-        room = MOST_WEIGHT // max(len(table.trades) * (held if table.repeat else 1), 1)
+        table, _ = self.in_play
+        most_moves = len(table.trades) * (self._most_held if table.repeat else 1)
+        room = MOST_WEIGHT // max(most_moves, 1)
         heaviest = max(
             player.unit * max([Fraction(1), *player.weights.values()]) for player in measure.players
         )
         if heaviest > room or self.why_pairs_overflow(measure, room.bit_length()):
             return f"as whole numbers, the weights of a position's moves could add up to over {MOST_WEIGHT:,}"
         return ""
+
+    @property
+    def _most_held(self) -> int:
+        """A bound on how many of one piece a position can hold."""
+        table, start = self.in_play
+        return start.value if table.never_gains else MOST_OF_A_KIND
 
     # How large the game is.
 
