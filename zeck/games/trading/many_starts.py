@@ -67,8 +67,7 @@ class ManyStarts:
         graph, nodes = self.hashed_graph()
         wins = np.empty(len(graph.first) - 1, np.uint64)
         masks = np.uint64(seating.team), np.uint64(seating.at_the_end)
-        for stage in graph.stages():
-            folds.team_wins(stage, wins, seating.players, *masks)
+        graph.fold(folds.team_wins, wins, seating.players, *masks)
         return [not int(wins[node]) & 1 for node in nodes]
 
     def lost_by_ranks(self, misere: bool) -> list[bool]:
