@@ -353,6 +353,7 @@ def weigh_edges(
                     reached[edges[edge + move], turns - 1 - turn] = True
             if not total:
                 return node
-            for move in range(count if as_chances else 0):
-                shares[turn, edge + move] /= total
+            if as_chances:
+                for move in range(count):
+                    shares[turn, edge + move] /= total
     return -1
