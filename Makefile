@@ -28,7 +28,8 @@ paper pdf: $(READER)
 check: $(READER)
 	"$(BIN)/zeck" paper --out build --pdf --check
 
-# Outside make, Python may be told to keep nothing. As in pip, a file that does not compile is passed over.
+# With PYTHONDONTWRITEBYTECODE set, zeck run outside make would compile its libraries at every start, so do that now.
+# As in pip, a file that does not compile is passed over.
 install: $(LAB)
 	$(if $(and $(LAB),$(PYTHONDONTWRITEBYTECODE)),$(BIN)/python -W ignore -m compileall -qq -j 0 $(ZECK_VENV)/lib || true)
 

@@ -16,7 +16,7 @@ def fib(k: int) -> int:
     return _by_doubling(bounded(k, "k", 1, 10**7, "F_k has about 0.209 k digits"))
 
 
-@lru_cache(maxsize=32)  # each position asks for the first few, and a table of moves for each one eight times
+@lru_cache(maxsize=32)  # neighbouring moves, and every position, ask for the same terms
 def _by_doubling(k: int) -> int:
     """In the usual numbering f, each step goes from f(m) and f(m + 1) to f(2m) and f(2m + 1)."""
     low, high = 0, 1

@@ -92,4 +92,5 @@ class WeightedWalk(Algorithm):
 
     @property
     def _counted_graph(self) -> tuple[Array, Array, Array]:
+        """The graph's arrays and the number of games from each node, as ``walk_uniformly`` takes them."""
         return self._folds.graph.first, self._folds.graph.edges, self._folds.rough_counts

@@ -39,7 +39,7 @@ class Graph(NamedTuple):
 
     first: NDArray[np.int64]
     edges: NDArray[np.int32]
-    #: It has the trade of every edge. Of a long table, that may be a small part.
+    #: The game's table, or a part of it that has every trade that an edge plays.
     table: Table
 
     def stages(self, words: int = 1) -> list[Stage]:
