@@ -26,9 +26,9 @@ from zeck.support.numerals import format_count
 from zeck.support.progress import CancellableProgress
 
 from . import folds, long_folds, move_counts, search
+from .edges import weigh_edges
 from .many_starts import ManyStarts
 from .random_games import as_arrays, describe
-from .random_play import weigh_edges
 from .survey import Survey
 
 _MOST_PLAYERS = 64  # a set of players is one word

@@ -14,9 +14,9 @@ from zeck.support.memory import require_memory
 from zeck.support.progress import CancellableProgress
 
 from . import folds
+from .edges import UNMET, label_edges
 from .pieces import Pieces
 from .random_games import as_arrays
-from .random_play import UNMET, label_edges
 from .search import Graph
 from .table import Table, repeated
 

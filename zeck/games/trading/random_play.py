@@ -1,4 +1,4 @@
-"""The kernels for any players of any table: direct simulation of their games, and the chances of their moves.
+"""The kernel that plays the games of any players of any table.
 
 A *kind* is a piece's place among the table's different pieces, and its *height* is how many of it there are.
 A trade's *tier* says whether it is a last resort. Each trade counts the kinds of which it *lacks* pieces, and those
@@ -14,12 +14,9 @@ from numpy import uint64
 from zeck.games.measures import Preferences
 from zeck.support.compilation import Array, inlined, kernel
 
-from .folds import Stage
-
 GAME, LENGTH, OFF_THE_EDGE, STUCK = 0, 1, 2, 3  # the places of ``State.run``
 _ORDINARY, _LAST_RESORT = 0, 1  # the tiers
-UNMET = -1  # in place of a move's number
-_HUGE = 2**62  # more than any count or rank
+HUGE = 2**62  # more than any count or rank
 _UP, _DOWN = 2.0**256, 2.0**-256
 
 
@@ -55,7 +52,7 @@ class State(NamedTuple):
 
 
 @inlined
-def _entries(lists: Lists, number: int) -> range:
+def entries(lists: Lists, number: int) -> range:
     """Where one list lies. An unsigned index spares a test for counting from the end."""
     return range(uint64(lists.first[uint64(number)]), uint64(lists.first[uint64(number + 1)]))
 
@@ -66,7 +63,7 @@ def _add(trades: Trades, state: State, kind: int, more: int) -> None:
     heights, lacking, slot, legal, listed, _, _ = state
     old = heights[uint64(kind)]
     heights[uint64(kind)] = old + more
-    for entry in _entries(trades.takers, kind):
+    for entry in entries(trades.takers, kind):
         trade, count = uint64(trades.takers.pairs[entry, 0]), trades.takers.pairs[entry, 1]
         if (old >= count) != (old + more >= count):
             lacking[trade] += 1 if more < 0 else -1
@@ -95,9 +92,9 @@ def _set_up(trades: Trades, state: State) -> None:
 
 
 @inlined
-def _most_times(trades: Trades, heights: Array, trade: int) -> int:
-    most = _HUGE
-    for entry in _entries(trades.takes, trade):
+def most_times(trades: Trades, heights: Array, trade: int) -> int:
+    most = HUGE
+    for entry in entries(trades.takes, trade):
         most = min(most, heights[trades.takes.pairs[entry, 0]] // trades.takes.pairs[entry, 1])
     return most
 
@@ -106,7 +103,7 @@ def _most_times(trades: Trades, heights: Array, trade: int) -> int:
 def _count_moves(trades: Trades, state: State, tier: int) -> int:
     moves = 0
     for place in range(state.listed[tier]):
-        moves += _most_times(trades, state.heights, state.legal[tier, place])
+        moves += most_times(trades, state.heights, state.legal[tier, place])
     return moves
 
 
@@ -114,14 +111,14 @@ def _count_moves(trades: Trades, state: State, tier: int) -> int:
 def _repeating_move(trades: Trades, state: State, tier: int, number: int) -> tuple[int, int]:
     """The move with this number, as a place in the list and how many times that trade is played."""
     place = 0
-    while number >= _most_times(trades, state.heights, state.legal[tier, place]):
-        number -= _most_times(trades, state.heights, state.legal[tier, place])
+    while number >= most_times(trades, state.heights, state.legal[tier, place]):
+        number -= most_times(trades, state.heights, state.legal[tier, place])
         place += 1
     return place, number + 1
 
 
 @inlined
-def _ways(trades: Trades, heights: Array, trade: int, times: int) -> float:
+def ways_to_pick(trades: Trades, heights: Array, trade: int, times: int) -> float:
     """The number of ways to pick the pieces that a move takes."""
     first, takes = trades.takes
     low, high = uint64(first[trade]), uint64(first[uint64(trade + 1)] - 1)
@@ -130,7 +127,7 @@ def _ways(trades: Trades, heights: Array, trade: int, times: int) -> float:
         alike = 1.0 * (low == high)
         return heights[uint64(takes[low, 0])] * (heights[uint64(takes[high, 0])] - alike) * (1 - alike / 2)
     ways = 1.0
-    for entry in _entries(trades.takes, trade):
+    for entry in entries(trades.takes, trade):
         for taken in range(times * takes[entry, 1]):
             ways *= (heights[takes[entry, 0]] - taken) / (taken + 1)
     return ways
@@ -141,7 +138,7 @@ def _once_more(
     trades: Trades, heights: Array, trade: int, times: int, ways: float, scale: int
 ) -> tuple[float, int]:
     """From the ways to play a trade ``times`` − 1 times, those to play it ``times`` times. Each is ways·_UP^scale."""
-    for entry in _entries(trades.takes, trade):
+    for entry in entries(trades.takes, trade):
         held, count = heights[trades.takes.pairs[entry, 0]], trades.takes.pairs[entry, 1]
         for taken in range((times - 1) * count, times * count):
             ways *= (held - taken) / (taken + 1)
@@ -164,7 +161,7 @@ def _move_by_many_ways(trades: Trades, state: State, tier: int, chance: float) -
     total, top = 0.0, 0
     for place in range(state.listed[tier]):
         trade = state.legal[tier, place]
-        most = _most_times(trades, state.heights, trade) if trades.repeat else 1
+        most = most_times(trades, state.heights, trade) if trades.repeat else 1
         ways, scale = 1.0, 0
         for times in range(1, most + 1):
             ways, scale = _once_more(trades, state.heights, trade, times, ways, scale)
@@ -174,7 +171,7 @@ def _move_by_many_ways(trades: Trades, state: State, tier: int, chance: float) -
     left = chance * total
     for place in range(state.listed[tier]):
         trade = state.legal[tier, place]
-        most = _most_times(trades, state.heights, trade) if trades.repeat else 1
+        most = most_times(trades, state.heights, trade) if trades.repeat else 1
         ways, scale = 1.0, 0
         for times in range(1, most + 1):
             ways, scale = _once_more(trades, state.heights, trade, times, ways, scale)
@@ -190,12 +187,12 @@ def _weighted_move(
 ) -> tuple[int, int]:
     """The move that ``chance`` picks, as in ``_repeating_move``. It is played 0 times if none has weight."""
     heights, _, _, legal, listed, _, running = state
-    best, total, chosen = _HUGE, 0.0, 0
+    best, total, chosen = HUGE, 0.0, 0
     for place in range(listed[tier]):
         trade: Any = uint64(legal[tier, place])
-        most = _most_times(trades, heights, trade) if trades.repeat else 1
+        most = most_times(trades, heights, trade) if trades.repeat else 1
         if players.pairs[turn]:
-            total += _ways(trades, heights, trade, 1)
+            total += ways_to_pick(trades, heights, trade, 1)
         elif players.rank[turn, trade] < best:  # the earlier trades are out of the running
             best, chosen = players.rank[turn, trade], place
             total = most * players.weight[turn, trade]
@@ -217,7 +214,7 @@ def _weighted_move(
         return chosen, 1
     trade = legal[tier, chosen]
     times = 1 + int((target - passed) / players.weight[turn, trade])
-    return chosen, min(times, _most_times(trades, heights, trade))
+    return chosen, min(times, most_times(trades, heights, trade))
 
 
 @kernel
@@ -256,104 +253,10 @@ def play(
         if trades.reaches_edge[trade]:
             run[OFF_THE_EDGE] = trade + 1
             break
-        for entry in _entries(trades.changes, trade):
+        for entry in entries(trades.changes, trade):
             _add(trades, state, trades.changes.pairs[entry, 0], times * trades.changes.pairs[entry, 1])
         if len(record):
             record[played, 0], record[played, 1] = trade, times
         played += 1
         run[LENGTH] += 1
     return played
-
-
-@inlined
-def _hand_down(trades: Trades, first: Array, edges: Array, node: int, heights: Array, played: Array) -> int:
-    """Write each legal move's trade and times in ``played``, give each child its heights, and count the moves."""
-    here, changes, count = heights[node], trades.changes.pairs, 0
-    for tier in range(2):
-        for trade in range(len(trades.tier)):
-            most = _most_times(trades, here, trade) if trades.tier[trade] == tier else 0
-            if not trades.repeat:
-                most = min(most, 1)
-            for times in range(1, most + 1):
-                child = edges[first[node] + count]
-                played[count, 0], played[count, 1] = trade, times
-                count += 1
-                for kind in range(len(here)):
-                    heights[child, kind] = here[kind]
-                for entry in _entries(trades.changes, trade):
-                    heights[child, changes[entry, 0]] += times * changes[entry, 1]
-        if count:  # so no last resort is legal
-            break
-    return count
-
-
-@inlined
-def _most_moves(stage: Stage) -> int:
-    """A loop compiles a second or two sooner than NumPy's ``diff`` and ``max``."""
-    first, _, begin, end = stage
-    most = 0
-    for node in range(begin, end):
-        most = max(most, first[node + 1] - first[node])
-    return most
-
-
-@kernel
-def label_edges(trades: Trades, stage: Stage, heights: Array, numbers: Array, labels: Array) -> None:
-    """Overwrite ``labels[edge]`` with the number of its move, parents first.
-
-    Each node overwrites its children's ``heights[node, kind]``. A move that is ``UNMET`` in
-    ``numbers[trade, times − 1]`` gets the next number there.
-    """
-    first, edges, begin, end = stage
-    played = np.empty((_most_moves(stage), 2), np.int64)
-    met = np.count_nonzero(numbers != UNMET)
-    for node in range(end - 1, begin - 1, -1):
-        for move in range(_hand_down(trades, first, edges, node, heights, played)):
-            trade, times = played[move, 0], played[move, 1]
-            if numbers[trade, times - 1] == UNMET:
-                numbers[trade, times - 1] = met
-                met += 1
-            labels[first[node] + move] = numbers[trade, times - 1]
-
-
-@kernel
-def weigh_edges(
-    trades: Trades,
-    players: Preferences,
-    stage: Stage,
-    heights: Array,
-    reached: Array,
-    shares: Array,
-    as_chances: bool,
-) -> int:
-    """Overwrite ``shares[turn, edge]`` with each move's weight, or with its chance, parents first.
-
-    Each node overwrites its children's ``heights[node, kind]``, and marks ``reached[node, turn]`` where play can go.
-    Returns a node that play reaches and cannot leave, or else −1.
-    """
-    first, edges, begin, end = stage
-    turns = len(shares)
-    played = np.empty((_most_moves(stage), 2), np.int64)
-    for node in range(end - 1, begin - 1, -1):
-        edge, count = first[node], _hand_down(trades, first, edges, node, heights, played)
-        for turn in range(turns):
-            if not count or not reached[node, turn]:
-                continue
-            best, total = _HUGE, 0.0
-            for move in range(count):
-                best = min(best, players.rank[turn, played[move, 0]])
-            for move in range(count):
-                trade, times = played[move, 0], played[move, 1]
-                weight = players.weight[turn, trade] if players.rank[turn, trade] == best else 0.0
-                if players.pairs[turn]:
-                    weight *= _ways(trades, heights[node], trade, times)
-                shares[turn, edge + move] = weight
-                total += weight
-                if weight > 0:
-                    reached[edges[edge + move], turns - 1 - turn] = True
-            if not total:
-                return node
-            if as_chances:
-                for move in range(count):
-                    shares[turn, edge + move] /= total
-    return -1
