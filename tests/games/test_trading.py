@@ -202,6 +202,18 @@ def test_counts_past_64_bits_are_played_in_plain_python():
     assert zeck.sample_lengths(rules, 2).tolist() == [3, 3] and zeck.winner(rules) == 1
 
 
+@pytest.mark.parametrize("twos", [10**12, 2**62 - 1, 2**62 + 5, 10**25])
+def test_pairs_are_counted_among_any_number_of_pieces(twos):
+    """A 7 goes with a 2, and so makes the game a move longer, once in 1,001 times."""
+    rules = trading_game({1: 1000 * twos, 2: twos, 7: 1}, [([1, 7], []), ([2, 7], [6]), ([6, 1], [])])
+    longer = pytest.approx(1 / 1001, rel=1e-10)
+    assert zeck.length_law(rules, "pairs").pmf(2) == longer
+    assert zeck.length_law(rules, "pairs", tolerance=1e-3).pmf(2) == longer
+    assert zeck.length_moments(rules, "pairs").mean - 1 == longer
+    assert zeck.move_moments(rules, "pairs").mean["2 + 7 → 6"] == longer
+    assert zeck.residue_excess(rules, 2, "pairs")[0] + 0.5 == longer
+
+
 def test_the_black_hole_game_is_lost_on_three_residues():
     for a in range(12):
         for b in range(12):

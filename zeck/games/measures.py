@@ -79,6 +79,11 @@ class Measure(str):
         return any(player.weights for player in self.players)
 
     @property
+    def counts_pairs(self) -> bool:
+        """Whether some player weighs a move by the ways to pick its pieces."""
+        return any(player.name == "pairs" for player in self.players)
+
+    @property
     def uses_every_move(self) -> bool:
         """If not, play may keep to a small part of the game, and it is wasteful to list the whole."""
         return all(player.name not in STRATEGIES and all(player.weights.values()) for player in self.players)

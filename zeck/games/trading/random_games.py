@@ -61,7 +61,7 @@ def why_too_many_picks(table: Table, start: Pieces, measure: Measure) -> str:
 
 def _picks(table: Table, start: Pieces, measure: Measure) -> int:
     """The most pieces that a move could take, if the players count the ways to pick them, and otherwise 1."""
-    if all(player.name != "pairs" for player in measure.players) or not table.trades:
+    if not measure.counts_pairs or not table.trades:
         return 1
     if table.repeat:
         return start.value // table.kinds(start)[0]

@@ -108,7 +108,7 @@ class Survey:
         if table.repeat:
             fits = table.never_gains and start.value * len(table.trades) < MOST_OF_A_KIND
         else:
-            fits = all(count < MOST_OF_A_KIND for _, count in start.counts)
+            fits = self._counts_fit
         if not fits:
             return "a count of pieces or of moves could pass 64 bits"
         return why_too_many_picks(table, start, measure) or self.why_no_kernel
@@ -120,14 +120,29 @@ class Survey:
         """The same for a job that the plain solver does in Fractions."""
 
     def why_pairs_overflow(self, measure: Measure, bits: int = FLOAT_BITS) -> str:
-        """Nothing, unless the measure counts the ways to pick a move's pieces, and those could pass 2^bits."""
-        if all(player.name != "pairs" for player in measure.players):
+        """Nothing, unless the measure counts the ways to pick a move's pieces, and a kernel could not."""
+        if not measure.counts_pairs:
             return ""
+        if not self._counts_fit:
+            return "the ways to pick a move's pieces depend on a count that passes 62 bits"
+        return (
+            "the ways to pick a move's pieces could be too many for a float"
+            if self.bits_of_ways >= bits
+            else ""
+        )
+
+    @property
+    def bits_of_ways(self) -> int:
+        """The ways to pick one move's pieces are at most 2 to this power."""
         (table, _), held = self.in_play, self._most_held
         taken = held if table.repeat else max((len(trade.takes) for trade in table.trades), default=0)
-        if min(held, taken * held.bit_length()) < bits:
-            return ""
-        return "the ways to pick a move's pieces could be too many for a float"
+        return min(held, taken * held.bit_length())
+
+    @property
+    def _counts_fit(self) -> bool:
+        """If not, kernels are given a smaller count, which allows the same moves but has fewer ways to pick them."""
+        _, start = self.in_play
+        return all(count < MOST_OF_A_KIND for _, count in start.counts)
 
     def why_weights_are_long(self, measure: Measure) -> str:
         """Nothing, unless the weights of a position's moves, as whole numbers, could be too large for a limb."""
