@@ -175,7 +175,7 @@ def test_a_job_is_explained_without_being_done(question, arguments, options, met
         (zeck.length_law, (300,), {"tolerance": 1e-30}),
         (zeck.length_law, (1000, "uniform"), {"tolerance": 1e-9}),
         (zeck.residue_excess, (800, 50), {}),
-        (zeck.residue_excess, (121, 2, "split largest"), {}),
+        (zeck.residue_excess, (801, 2, "split largest"), {}),
         (zeck.residue_excess, (400, 2, {"split": 3}), {}),
         (zeck.count_positions, (10**7,), {}),
         (zeck.sample_lengths, (10**13, 1), {}),

@@ -170,7 +170,7 @@ def test_what_cannot_take_players_says_so():
         (lambda: zeck.class_law(zeck.sample_game(9, rng=1), "prefix", {"split": 3}), "class_law takes only"),
         (lambda: zeck.sample_lengths(18, 1, "pairs", method="mcmc"), "'pairs' is sampled exactly"),
         (lambda: zeck.sample_lengths(10**13, 1, "pairs"), "at most"),
-        (lambda: zeck.residue_excess(200, 2, {"split": 1 / 3}), "the limit is N = 120"),
+        (lambda: zeck.residue_excess(1000, 2, {"split": 1 / 3}), "the limit is N = 800"),
         (lambda: zeck.length_law(HEAP, "pairs"), "trade pieces"),
         (lambda: zeck.length_law(HEAP, "split largest"), "trade pieces"),
     ]:

@@ -80,6 +80,9 @@ class ZeckendorfSurvey(Survey):
             return "it would visit every partition of N, and play reaches few of them"
         return ""
 
+    def is_better_followed(self, measure: Measure) -> bool:
+        return not self.start.is_start and super().is_better_followed(measure)
+
     def why_not_simulated(self, measure: Measure) -> str:
         # With many pieces, plain Python would be no better, so check_sample refuses the job.
         if self.start.n > random_games.LARGEST_SAMPLED_N and sum(self.start.heights) <= LARGEST_BACKWARD_N:
@@ -93,17 +96,10 @@ class ZeckendorfSurvey(Survey):
             require_room_for_games(sum(self.start.heights), question.size)
 
     def check_fractions(self, question: Question) -> None:
-        measure = question.measure
-        if question.in_fractions:
-            way = INSTEAD["random" if measure.players else measure]
+        if question.in_fractions and self.start.is_start:
+            way = INSTEAD["random" if question.measure.players else question.measure]
             job = "finding the distribution in exact fractions"
             instead = f"leave out exact=True for floats, or {way}"
-        elif question.name == "residue_excess":
-            job = f"residue_excess under {measure!r}, which here needs plain Python,"
-            instead = "use length_law(...).mod(z), which is accurate to about 1e-14"
-        else:
-            return
-        if self.start.is_start:
             refuse_past_limit(job, "N", self.start.n, _LARGEST_FRACTION_N, count_partitions, instead)
 
     # How large the game is.

@@ -39,11 +39,6 @@ class Player(NamedTuple):
     #: Each key of ``weights`` as it was typed, for errors.
     typed: Mapping[tuple[str, ...], str] = {}
 
-    @property
-    def unit(self) -> int:
-        """The least number that makes every weight whole."""
-        return math.lcm(*(weight.denominator for weight in self.weights.values()))
-
     def rank(self, move: object) -> tuple[int, ...]:
         """Of the legal moves, only those of the lowest rank are played."""
         trade = _trade(move)
@@ -57,7 +52,13 @@ class Player(NamedTuple):
 
     def weight(self, move: object) -> Fraction | int:
         """The weight for the move's name, or else for its kind, or else 1."""
-        return next((self.weights[key] for key in _keys(move) if key in self.weights), 1)
+        keys = _keys(move) if self.weights else ()
+        return next((self.weights[key] for key in keys if key in self.weights), 1)
+
+    def whole_weights(self, moves: Iterable[object]) -> list[int]:
+        """Whole numbers in the proportions of the moves' weights."""
+        unit = math.lcm(*(weight.denominator for weight in self.weights.values()))
+        return [int(unit * self.weight(move)) for move in moves]
 
 
 class Preferences(NamedTuple):

@@ -392,4 +392,7 @@ def _in_floats(excess: dict[int, Fraction], z: int) -> tuple[float, ...]:
         raise ValueError(
             "this excess is too small for a float; use length_law(game, measure, exact=True).mod(z)"
         )
-    return tuple(float(excess.get(r, -1 / z)) for r in range(z))
+    gaps = [-1 / z] * z  # that of a residue that never occurs
+    for residue, gap in excess.items():
+        gaps[residue] = float(gap)
+    return tuple(gaps)

@@ -10,6 +10,7 @@ from zeck.games.measures import Preferences
 from zeck.support.compilation import Array, inlined, kernel
 
 from .folds import Stage
+from .limbs import divide_by_limb, multiply
 from .random_play import HUGE, Trades, entries, most_times, ways_to_pick
 
 UNMET = -1  # in place of a move's number
@@ -68,15 +69,9 @@ def label_edges(trades: Trades, stage: Stage, heights: Array, numbers: Array, la
 
 @kernel
 def weigh_edges(
-    trades: Trades,
-    players: Preferences,
-    stage: Stage,
-    heights: Array,
-    reached: Array,
-    shares: Array,
-    as_chances: bool,
+    trades: Trades, players: Preferences, stage: Stage, heights: Array, reached: Array, shares: Array
 ) -> int:
-    """Overwrite ``shares[turn, edge]`` with each move's weight, or with its chance, parents first.
+    """Overwrite ``shares[turn, edge]`` with each move's chance, parents first.
 
     Each node overwrites its children's ``heights[node, kind]``, and marks ``reached[node, turn]`` where play can go.
     Returns a node that play reaches and cannot leave, or else −1.
@@ -103,7 +98,39 @@ def weigh_edges(
                     reached[edges[edge + move], turns - 1 - turn] = True
             if not total:
                 return node
-            if as_chances:
-                for move in range(count):
-                    shares[turn, edge + move] /= total
+            for move in range(count):
+                shares[turn, edge + move] /= total
     return -1
+
+
+@inlined
+def _multiply_by_ways(weight: Array, trades: Trades, heights: Array, trade: int, times: int) -> None:
+    """``ways_to_pick`` in long numbers. Each step leaves a product of binomial coefficients, so it is exact."""
+    for entry in entries(trades.takes, trade):
+        held, count = heights[trades.takes.pairs[entry, 0]], trades.takes.pairs[entry, 1]
+        for taken in range(times * count):
+            multiply(weight, held - taken)
+            if taken:
+                divide_by_limb(weight, taken + 1, weight)
+
+
+@kernel
+def weigh_edges_exactly(
+    trades: Trades, pairs: Array, by_trade: Array, stage: Stage, heights: Array, shares: Array, weights: Array
+) -> None:
+    """Fill ``weights[turn, edge]``, which starts at 0, with long numbers in the proportions of ``shares``.
+
+    ``by_trade[turn, trade]`` is a trade's own weight, and ``pairs`` is that of ``Preferences``.
+    """
+    first, edges, begin, end = stage
+    played = np.empty((_most_moves(stage), 2), np.int64)
+    for node in range(end - 1, begin - 1, -1):
+        for move in range(_hand_down(trades, first, edges, node, heights, played)):
+            edge, trade, times = first[node] + move, played[move, 0], played[move, 1]
+            for turn in range(len(shares)):
+                if not shares[turn, edge]:
+                    continue
+                for limb in range(weights.shape[2]):
+                    weights[turn, edge, limb] = by_trade[turn, trade, limb]
+                if pairs[turn]:
+                    _multiply_by_ways(weights[turn, edge], trades, heights[node], trade, times)

@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from zeck.games.algorithm import Algorithm, Needs, Question
 from zeck.games.laws import law_from_powers
-from zeck.games.measures import BASIC_MEASURES, Measure, Preferences
+from zeck.games.measures import BASIC_MEASURES, Measure
 from zeck.games.seating import Seating
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
@@ -26,9 +26,8 @@ from zeck.support.numerals import format_count
 from zeck.support.progress import CancellableProgress
 
 from . import folds, long_folds, move_counts, search
-from .edges import weigh_edges
+from .edge_weights import EdgeWeights
 from .many_starts import ManyStarts
-from .random_games import as_arrays, describe
 from .survey import Survey
 
 _MOST_PLAYERS = 64  # a set of players is one word
@@ -98,8 +97,6 @@ class GraphFolds(Algorithm):
             return survey.why_no_kernel
         if not self.is_hashed and survey.why_not_ranked:
             return survey.why_not_ranked
-        if question.name == "residue_excess":
-            return survey.why_weights_are_long(question.measure)
         if question.name == "length_law":
             return survey.why_pairs_overflow(question.measure, _BITS_OF_A_CHANCE)
         return survey.why_pairs_overflow(question.measure)
@@ -107,13 +104,20 @@ class GraphFolds(Algorithm):
     def why_outdone(self, question: Question) -> str:
         if not question.starts and self.survey.why_plain_is_better:
             return self.survey.why_plain_is_better
-        if question.name == "residue_excess" and not question.measure.uses_every_move:
-            return "it would list every position, and these players may reach few"
+        if question.name == "residue_excess" and self.survey.is_better_followed(question.measure):
+            return "it would list every position of a large game, and these players may reach few"
         if self.is_hashed and not _surveyed(self.survey, question).is_hashed:
             return "the possible positions are few enough to rank, which is faster"
         return ""
 
     def needs(self, question: Question) -> Needs:
+        size, memory = self._foresee(question)
+        self._refuse_ahead(question)
+        # The length of their numbers depends on the answer.
+        return Needs(size, None if question.name in ("residue_excess", "chance_against_random") else memory)
+
+    def _foresee(self, question: Question) -> tuple[str, int]:
+        """The graph's size in words, and the memory for it and for the question's values."""
         table, start = self.survey.in_play
         if self.is_hashed:
             graph = self.survey.many(question.starts).hashed_graph()[0] if question.starts else self.graph
@@ -126,17 +130,24 @@ class GraphFolds(Algorithm):
         per_node, per_edge = _bytes_of_values(question, len(table.kinds(start)))
         # What finds the graph is freed before the values are made.
         finding = to_find * nodes + 4 * min(edges, search.EDGES_AT_ONCE)
-        memory = 8 * nodes + 4 * edges + max(finding, per_node * nodes + per_edge * edges)
-        is_large = nodes > self.survey.max_positions
-        if question.name == "move_moments" and is_large and not self.survey.can_be_listed:
-            require_memory(memory, f"counting the moves over {size}", move_counts.INSTEAD)
-        if question.name not in ("residue_excess", "chance_against_random"):
-            return Needs(size, memory)
-        if question.measure not in BASIC_MEASURES and is_large and not self.survey.can_be_listed:
-            require_memory(
-                memory, f"weighing the moves of {size}", "use a smaller start, or length_law(...).mod(z)"
+        return size, 8 * nodes + 4 * edges + max(finding, per_node * nodes + per_edge * edges)
+
+    def _refuse_ahead(self, question: Question) -> None:
+        """Refuse too large a job before its graph is listed, if the job labels or weighs every edge."""
+        if question.name == "move_moments":
+            job, instead = "counting the moves over", move_counts.INSTEAD
+        elif question.name == "residue_excess" and question.measure not in BASIC_MEASURES:
+            job, instead = (
+                "weighing the moves of",
+                "use a smaller start, or length_law(..., tolerance=1e-9).mod(z)",
             )
-        return Needs(size, None)  # the length of their numbers depends on the answer
+        else:
+            return
+        if self.is_hashed or self.survey.has_a_modest_graph:
+            return
+        size, memory = self._foresee(question)
+        if not self.survey.can_be_listed:
+            require_memory(memory, f"{job} {size}", instead)
 
     # Perfect play.
 
@@ -261,20 +272,22 @@ class GraphFolds(Algorithm):
         return Moments.from_central(*central[-1, 0])
 
     def move_moments(self, question: Question) -> MoveMoments:
-        self.needs(question)  # refuses too large a job before the graph is listed
+        self._refuse_ahead(question)
         chances = self._chances(question.measure)
         return move_counts.move_moments(*self.survey.in_play, self.graph, question.measure, *chances)
 
     def residue_excess(self, question: Question) -> dict[int, Fraction]:
-        if question.measure not in BASIC_MEASURES:
-            self.needs(question)  # refuses too large a job before the graph is listed
-        z, longest = question.modulus, self.longest_length(question)
+        self._refuse_ahead(question)
+        z, lengths = (
+            question.modulus,
+            range(self.shortest_length(question), self.longest_length(question) + 1),
+        )
         if z == 1:
             return {0: Fraction(0)}
         if question.measure.players:
-            return long_folds.players_excess(self.graph, longest, z, self._whole_weights(question.measure))
+            return long_folds.players_excess(self.graph, lengths, z, self._whole_weights(question.measure))
         games = self.count_games(question)
-        return long_folds.uniform_excess(self.graph, longest, z, games, self.rough_counts)
+        return long_folds.uniform_excess(self.graph, lengths, z, games, self.rough_counts)
 
     def _chances(self, measure: Measure) -> tuple[Array, Array]:
         """The ``games`` and the ``shares`` from which a kernel finds each move's chance."""
@@ -284,37 +297,15 @@ class GraphFolds(Algorithm):
         """[player, edge]: the chance that it is played. Random play and the uniform measure need none."""
         if measure in BASIC_MEASURES:
             return np.empty((0, 0))
-        return self._weigh_edges(measure, measure.preferences(self.graph.table), as_chances=True)
+        _, start = self.survey.in_play
+        return EdgeWeights(self.graph, start, measure).chances
 
     def _whole_weights(self, measure: Measure) -> NDArray[np.int32]:
-        """[player, edge]: whole numbers in the same proportions. ``why_weights_are_long`` keeps them small."""
+        """[player, edge]: long numbers in the same proportions."""
         if measure == "random":
             return long_folds.ALIKE
-        players = measure.preferences(self.graph.table)
-        players = players._replace(weight=players.weight * [[player.unit] for player in measure.players])
-        weights = self._weigh_edges(measure, players, as_chances=False)
-        return weights.round(out=weights).astype(np.int32)
-
-    def _weigh_edges(self, measure: Measure, players: Preferences, as_chances: bool) -> NDArray[np.float64]:
-        table, (_, start) = self.graph.table, self.survey.in_play
-        trades = as_arrays(table, start)
-        turns, edges, kinds = len(players.pairs), len(self.graph.edges), len(trades.start)
-        require_memory(
-            8 * (turns * edges + self.nodes * kinds),
-            f"a chance for each of {edges:,} moves",
-            "use a smaller start, or sample_lengths",
-        )
-        heights = self._new(np.int64, kinds)
-        heights[-1] = trades.start
-        reached = self._new(bool, turns)  # [node, player]: whether play comes there on that player's turn
-        reached[:] = False
-        reached[-1, 0] = True
-        shares = np.zeros((turns, edges))
-        for stage in reversed(self._stages):
-            stuck_at = weigh_edges(trades, players, stage, heights, reached, shares, as_chances)
-            if stuck_at >= 0:
-                raise measure.stuck(describe(table, start, heights[stuck_at]))
-        return shares
+        _, start = self.survey.in_play
+        return EdgeWeights(self.graph, start, measure).in_whole_numbers(self.survey.bits_of_ways)
 
     # The graph, and the values that several questions use.
 

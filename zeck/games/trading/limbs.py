@@ -1,92 +1,102 @@
-"""Folds in long whole numbers, for the answers that a float cannot hold. ``long_folds.py`` chooses their length.
+"""Arithmetic on long whole numbers, for kernels.
 
-A long number is a row of *limbs*, the digits of base 2^40, lowest first. Stages are as in ``folds.py``.
+A long number is a row of *limbs*, the digits of base 2^30, lowest first. A *sum* is such a row in 64-bit words,
+whose limbs may be out of range until it is carried. The caller leaves room for every result.
 """
 
-from zeck.support.compilation import Array, inlined, kernel
+import numpy as np
+from numpy.typing import ArrayLike
 
-from .folds import Stage
+from zeck.support.compilation import Array, inlined
 
-LIMB_BITS = 40
-#: Of a node's children together, so that their sum, or a remainder with the next limb, fits in a word.
-MOST_WEIGHT = 2**22
-_MASK = 2**LIMB_BITS - 1
-
-
-@inlined
-def _carry_and_divide(rows: Array, node: int, place: int, divisor: int) -> None:
-    """Bring the limbs of the sum ``rows[node, place]`` back into range, and divide it, rounding down."""
-    top = rows.shape[2] - 1
-    for limb in range(top):
-        rows[node, place, limb + 1] += rows[node, place, limb] >> LIMB_BITS
-        rows[node, place, limb] &= _MASK
-    if divisor > 1:
-        remainder = 0
-        for limb in range(top, -1, -1):
-            digits = (remainder << LIMB_BITS) + rows[node, place, limb]
-            rows[node, place, limb] = digits // divisor
-            remainder = digits - divisor * rows[node, place, limb]
+LIMB_BITS = 30
+_BASE = 2**LIMB_BITS
+_MASK = _BASE - 1
+# Floats find a limb of a quotient to within 2^−20, so with this added the estimate is right or is one too large.
+_MARGIN = 2.0**-10
 
 
-@kernel
-def residues(
-    stage: Stage, rows: Array, at_the_end: Array, average: bool, shed: Array, weights: Array
-) -> None:
-    """Fill ``rows[node, turn · ring + r]``, which starts at 0, with the weight of the games of length r modulo ring.
+def limbs_for(bits: int) -> int:
+    """How many limbs hold 2 to this power."""
+    return bits // LIMB_BITS + 1
 
-    It is the children's ``average``, or else their sum. They count alike unless there are ``weights[turn, edge]``.
-    The lowest ``shed[node]`` limbs are left out, and a parent sheds at least as many as its child. So rounding
-    only ever loses weight.
-    """
-    first, edges, begin, end = stage
-    turns, limbs = max(len(weights), 1), rows.shape[2]
-    ring = rows.shape[1] // turns
-    for node in range(begin, end):
-        for turn in range(turns):
-            here, after, total = turn * ring, (turns - 1 - turn) * ring, 0
-            if first[node] == first[node + 1]:
-                for limb in range(limbs):
-                    rows[node, here, limb] = at_the_end[limb]
-            for edge in range(first[node], first[node + 1]):
-                child, weight = edges[edge], weights[turn, edge] if len(weights) else 1
-                lost = shed[node] - shed[child]
-                total += weight
-                for residue in range(ring):
-                    longer = here + (residue + 1 if residue + 1 < ring else 0)
-                    for limb in range(limbs - lost):
-                        rows[node, longer, limb] += weight * rows[child, after + residue, limb + lost]
-            for residue in range(ring):
-                _carry_and_divide(rows, node, here + residue, total if average else 1)
+
+def as_limbs(numbers: ArrayLike, size: int) -> Array:
+    """A long number of so many limbs, or an array of them."""
+    shifts = LIMB_BITS * np.arange(size, dtype=object)
+    return (np.array(numbers, object)[..., None] >> shifts & _MASK).astype(np.int32)
+
+
+def from_limbs(limbs: Array) -> int:
+    """The value of a long number, or of a sum."""
+    return sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs.tolist()))
 
 
 @inlined
-def _waits_better(rows: Array, one: int, other: int) -> bool:
-    limb = rows.shape[2] - 1
-    while limb and rows[one, 1, limb] == rows[other, 1, limb]:
-        limb -= 1
-    return rows[one, 1, limb] > rows[other, 1, limb]
+def carry(total: Array) -> None:
+    """Bring the limbs of a sum back into range."""
+    for limb in range(len(total) - 1):
+        total[limb + 1] += total[limb] >> LIMB_BITS
+        total[limb] &= _MASK
 
 
-@kernel
-def chances_against_random(stage: Stage, rows: Array, certain: Array) -> None:
-    """Fill ``rows[node]``, which starts at 0, with the best chance of a win for the player to move, then the other.
+@inlined
+def add_multiple(total: Array, number: Array, factor: int) -> None:
+    """Add ``factor`` · ``number`` to a longer sum. The factor is no larger than a limb, and may be negative."""
+    carried = 0
+    for limb in range(len(number)):
+        carried += total[limb] + factor * int(number[limb])
+        total[limb] = carried & _MASK
+        carried >>= LIMB_BITS
+    total[len(number)] += carried
 
-    A chance of 1 is ``certain``. If every division leaves no remainder, the chances are exact.
-    """
-    first, edges, begin, end = stage
-    limbs = rows.shape[2]
-    for node in range(begin, end):
-        count = first[node + 1] - first[node]
-        if not count:
-            for limb in range(limbs):
-                rows[node, 1, limb] = certain[limb]
-            continue
-        best = edges[first[node]]
-        for edge in range(first[node], first[node + 1]):
-            child = edges[edge]
-            best = child if _waits_better(rows, child, best) else best
-            for limb in range(limbs):
-                rows[node, 1, limb] += rows[child, 0, limb]
-        for limb in range(limbs):
-            rows[node, 0, limb] = rows[best, 1, limb]
-        _carry_and_divide(rows, node, 1, count)
+
+@inlined
+def multiply(number: Array, factor: int) -> None:
+    """Multiply in place, by a factor below 2^62."""
+    low, high, below, carried = factor & _MASK, factor >> LIMB_BITS, 0, 0
+    for limb in range(len(number)):
+        carried += low * int(number[limb]) + high * below
+        below = int(number[limb])
+        number[limb] = carried & _MASK
+        carried >>= LIMB_BITS
+
+
+@inlined
+def divide_by_limb(number: Array, divisor: int, quotient: Array) -> None:
+    """Overwrite ``quotient``, rounding down. It may be ``number`` itself, or a limb shorter."""
+    remainder = int(number[len(quotient)]) if len(number) > len(quotient) else 0
+    for limb in range(len(quotient) - 1, -1, -1):
+        digits = (remainder << LIMB_BITS) + int(number[limb])
+        quotient[limb] = digits // divisor
+        remainder = digits - divisor * int(quotient[limb])
+
+
+@inlined
+def _roughly(number: Array) -> float:
+    """Its value in units of its top limb."""
+    value = 0.0
+    for limb in range(len(number)):
+        value = value / _BASE + number[limb]
+    return value
+
+
+@inlined
+def divide(total: Array, divisor: Array, quotient: Array) -> None:
+    """Overwrite ``quotient`` by long division, rounding down. Both sums have been carried, and ``total`` is spent."""
+    size = len(divisor)
+    while not divisor[size - 1]:
+        size -= 1
+    if size == 1:
+        divide_by_limb(total, divisor[0], quotient)
+        return
+    divisor = divisor[:size]
+    scale = _BASE / _roughly(divisor)
+    for limb in range(len(quotient) - 1, -1, -1):
+        window = total[limb : limb + size + 1]
+        digit = int(_roughly(window) * scale + _MARGIN)
+        add_multiple(window, divisor, -digit)
+        if window[size] < 0:
+            add_multiple(window, divisor, 1)
+            digit -= 1
+        quotient[limb] = digit

@@ -6,19 +6,17 @@ A game is *sparse* if play reaches so few of those that it is better to find the
 
 import math
 from collections.abc import Iterable
-from fractions import Fraction
 from typing import Any, cast
 
 from zeck.games.algorithm import MAX_POSITIONS, Question
 from zeck.games.explore import TooManyPositionsError
-from zeck.games.measures import BASIC_MEASURES, AnyMeasure, Measure, read_measure
+from zeck.games.measures import AnyMeasure, Measure, read_measure
 from zeck.games.ruleset import Engine, Ruleset
 from zeck.support.lazy import lazy_property
 
 from . import search
 from .cycles import find_cycle
 from .levels import SAMPLE, LevelledGame
-from .limbs import MOST_WEIGHT
 from .many_starts import ManyStarts
 from .pieces import Pieces
 from .random_games import MOST_OF_A_KIND, why_too_many_picks
@@ -102,6 +100,10 @@ class Survey:
         """Why the game is best left to the plain solver, or nothing."""
         return ""
 
+    def is_better_followed(self, measure: Measure) -> bool:
+        """Whether to list only what these players reach, in plain Python, and not the whole graph."""
+        return not measure.uses_every_move and not self.has_a_modest_graph
+
     def why_not_simulated(self, measure: Measure) -> str:
         """Why the kernel that plays games cannot play these, or nothing."""
         table, start = self.in_play
@@ -143,20 +145,6 @@ class Survey:
         """If not, kernels are given a smaller count, which allows the same moves but has fewer ways to pick them."""
         _, start = self.in_play
         return all(count < MOST_OF_A_KIND for _, count in start.counts)
-
-    def why_weights_are_long(self, measure: Measure) -> str:
-        """Nothing, unless the weights of a position's moves, as whole numbers, could be too large for a limb."""
-        if measure in BASIC_MEASURES:
-            return ""
-        table, _ = self.in_play
-        most_moves = len(table.trades) * (self._most_held if table.repeat else 1)
-        room = MOST_WEIGHT // max(most_moves, 1)
-        heaviest = max(
-            player.unit * max([Fraction(1), *player.weights.values()]) for player in measure.players
-        )
-        if heaviest > room or self.why_pairs_overflow(measure, room.bit_length()):
-            return f"as whole numbers, the weights of a position's moves could add up to over {MOST_WEIGHT:,}"
-        return ""
 
     @property
     def _most_held(self) -> int:
