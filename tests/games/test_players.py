@@ -45,6 +45,22 @@ def test_a_team_wins_as_by_minimax(rules, data, players, misere):
     assert zeck.solve(rules).can_force_win(players, team, misere=misere) is expected
 
 
+@pytest.mark.parametrize("players", [63, 64, 65, 127, 128, 129, 200, 10_000])
+def test_a_turn_passes_round_any_table(players):
+    """These games last from 150 to 300 moves, so they pass each word of players, and mostly go round."""
+    forced = zeck.trading_game({1: 300}, [([1], [])])
+    last = (300 - 1) % players + 1
+    assert zeck.explain(zeck.can_force_win, forced, players, last).method == "ranked graph"
+    assert zeck.can_force_win(forced, players, last)
+    assert not zeck.can_force_win(forced, players, set(range(1, players + 1)) - {last})
+
+    free = zeck.trading_game({1: 300}, [([1], []), ([1, 1], [])])
+    compiled, plain, rng = zeck.solver(free), zeck.solve(free), np.random.default_rng(players)
+    teams = [set(rng.choice(players, players - out, replace=False) + 1) for out in (1, 2, 5, 20, 40, 60)]
+    answers = [compiled.can_force_win(players, team) for team in teams]
+    assert answers == [plain.can_force_win(players, team) for team in teams]
+
+
 @pytest.mark.parametrize("rules", GAMES)
 def test_the_misere_winner_and_moves_are_those_of_minimax(rules):
     assert (zeck.winner(rules, misere=True) == 1) == by_minimax(rules, 2, {1}, True)

@@ -9,8 +9,6 @@ m·2^(256e), with m from 1 to 2^256, so it cannot leave a float's range.
 
 from typing import Any
 
-from numpy import uint64
-
 from zeck.support.compilation import Array, inlined, kernel
 
 Stage = tuple[Array, Array, int, int]
@@ -55,22 +53,6 @@ def grundy(stage: Stage, values: Array, seen_by: Array) -> None:
         values[node] = 0
         while seen_by[values[node]] == node:
             values[node] += 1
-
-
-@kernel
-def team_wins(stage: Stage, wins: Array, players: int, team: Any, at_the_end: Any) -> None:
-    """Overwrite ``wins[node]`` with a bit for each player, set if the team wins when that player is to move."""
-    first, edges, begin, end = stage
-    one, last = uint64(1), uint64(players - 1)
-    everyone = ~uint64(0) >> (uint64(63) - last)
-    for node in range(begin, end):
-        some, every = uint64(0), everyone
-        for edge in range(first[node], first[node + 1]):
-            child = wins[edges[edge]]
-            after = (child >> one) | ((child & one) << last)  # the next player's bit, in each one's place
-            some, every = some | after, every & after
-        # One of the team needs some winning move, and an opponent must have only such moves.
-        wins[node] = ((some & team) | every) if first[node] < first[node + 1] else at_the_end
 
 
 @kernel

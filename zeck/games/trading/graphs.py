@@ -15,7 +15,6 @@ from numpy.typing import DTypeLike, NDArray
 from zeck.games.algorithm import Algorithm, Needs, Question
 from zeck.games.laws import law_from_powers
 from zeck.games.measures import BASIC_MEASURES, Measure
-from zeck.games.seating import Seating
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
 from zeck.probability.move_moments import MoveMoments
@@ -29,8 +28,8 @@ from . import folds, long_folds, move_counts, search
 from .edge_weights import EdgeWeights
 from .many_starts import ManyStarts
 from .survey import Survey
+from .teams import team_wins, words_for
 
-_MOST_PLAYERS = 64  # a set of players is one word
 _BITS_OF_A_CHANCE = folds.WIDE_BITS - 56  # what a wide number's digits can be divided by
 _LARGEST_MODULUS = 2**62 - 1  # so that a sum of two residues fits 64 bits
 _BYTES_TO_RANK, _BYTES_TO_HASH = 4, 350  # for each position, while the graph is found
@@ -91,8 +90,6 @@ class GraphFolds(Algorithm):
             return survey.many(question.starts).why_no_kernel
         if question.in_fractions:
             return "it works in floats"
-        if question.seating.players > _MOST_PLAYERS:
-            return f"it takes at most {_MOST_PLAYERS} players"
         if survey.why_no_kernel:
             return survey.why_no_kernel
         if not self.is_hashed and survey.why_not_ranked:
@@ -155,12 +152,12 @@ class GraphFolds(Algorithm):
         return 1 if self.can_force_win(question) else 2
 
     def winning_moves(self, question: Question) -> list[Any]:
-        wins = self._team_masks(question.seating)
+        wins = team_wins(self.graph, question.seating)
         children = self.graph.edges[self.graph.first[-2] :]
-        return _first_moves(self.survey, [not int(wins[child]) & 1 for child in children])
+        return _first_moves(self.survey, (~wins[children]).tolist())
 
     def can_force_win(self, question: Question) -> bool:
-        return bool(int(self._team_masks(question.seating)[-1]) & 1)
+        return bool(team_wins(self.graph, question.seating)[-1])
 
     def lost_starts(self, question: Question) -> list[bool]:
         return self.survey.many(question.starts).lost_by_hashing(question.seating)
@@ -171,10 +168,6 @@ class GraphFolds(Algorithm):
     def grundy(self, question: Question) -> int:
         seen_by = np.full(np.diff(self.graph.first).max() + 1, -1)
         return int(self.graph.fold(folds.grundy, self._new(np.int32), seen_by)[-1])
-
-    def _team_masks(self, seating: Seating) -> NDArray[np.uint64]:
-        masks = np.uint64(seating.team), np.uint64(seating.at_the_end)
-        return self.graph.fold(folds.team_wins, self._new(np.uint64), seating.players, *masks)
 
     # Lengths and counts.
 
@@ -351,6 +344,8 @@ def _bytes_of_values(question: Question, kinds: int) -> tuple[int, int]:
             per_node = 32 * turns + 16 * (question.measure == "uniform")
         case "count_games" | "count_shortest_games" | "sample_lengths" | "sample_games":
             return 20, 0
+        case "can_force_win":
+            return 8 * words_for(question.seating), 0
         case _:
             return 8, 0
     return per_node + (heights if shares else 0), shares

@@ -8,18 +8,17 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from zeck.games.explore import TooManyPositionsError
 from zeck.games.seating import Seating
 from zeck.support.lazy import lazy_property
 from zeck.support.progress import CancellableProgress
 
-from . import folds, search
+from . import search
 from .cycles import find_cycle
 from .pieces import Pieces, covering
 from .ranks import Ranking, why_not_ranked
 from .table import Table
+from .teams import team_wins
 
 _FEW_RANKS = 2**28  # each takes a byte; past this, hashing is tried first
 
@@ -65,10 +64,7 @@ class ManyStarts:
 
     def lost_by_hashing(self, seating: Seating) -> list[bool]:
         graph, nodes = self.hashed_graph()
-        wins = np.empty(len(graph.first) - 1, np.uint64)
-        masks = np.uint64(seating.team), np.uint64(seating.at_the_end)
-        graph.fold(folds.team_wins, wins, seating.players, *masks)
-        return [not int(wins[node]) & 1 for node in nodes]
+        return (~team_wins(graph, seating)[nodes]).tolist()
 
     def lost_by_ranks(self, misere: bool) -> list[bool]:
         """Trades lose value in multiples of some amount, and only starts that differ by one can share positions.
