@@ -47,7 +47,8 @@ class Survey:
 
     def __init__(self, ruleset: Ruleset, max_positions: int) -> None:
         self.ruleset, self.max_positions = ruleset, max_positions
-        self._searches: dict[int, search.Graph | str] = {}  # by the most positions allowed
+        self._graph: search.Graph | None = None
+        self._failures: dict[int, str] = {}  # why hashing stopped, by the most positions allowed
         self._many: dict[tuple[Any, ...], ManyStarts] = {}
 
     # The game as a table.
@@ -192,12 +193,12 @@ class Survey:
         return self.can_be_listed if self.is_hashed else self.ranks <= self.max_positions
 
     def reaches_at_most(self, positions: int) -> bool:
-        return isinstance(self._search(positions), search.Graph)
+        found = self._search(positions)
+        return isinstance(found, search.Graph) and len(found.first) - 1 <= positions
 
     def hashed_graph(self) -> search.Graph:
         """Every position that play reaches. More than ``max_positions`` is an error."""
-        graphs = [found for found in self._searches.values() if isinstance(found, search.Graph)]
-        found = graphs[0] if graphs else self._search(self.max_positions)
+        found = self._search(self.max_positions)
         if isinstance(found, str):
             raise TooManyPositionsError(f"{found}; {search.INSTEAD}")
         return found
@@ -211,10 +212,15 @@ class Survey:
         return int(min(self.ranks / _RANKS_PER_POSITION, self.max_positions))
 
     def _search(self, positions: int) -> search.Graph | str:
+        """The graph, if it is known or has at most so many positions; or else why it was not found."""
         positions = min(positions, self.max_positions)
-        if positions not in self._searches:
-            self._searches[positions] = search.try_hashing(*self.in_play, positions)
-        return self._searches[positions]
+        if self._graph is None and positions not in self._failures:
+            found = search.try_hashing(*self.in_play, positions)
+            if isinstance(found, str):
+                self._failures[positions] = found
+            else:
+                self._graph = found
+        return self._graph or self._failures[positions]
 
     @property
     def _engine(self) -> Engine:
