@@ -1,12 +1,12 @@
 """What every proof of the winner claims."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from zeck.games.trading.pieces import Pieces
 from zeck.games.trading.table import Table
 from zeck.support.checks import whole_number
+from zeck.support.numerals import in_words
 
 
 class Place(NamedTuple):
@@ -100,9 +100,3 @@ class Proof:
 
         print(self)
         display(proof_plot(self))
-
-
-def in_words(items: Iterable[str], conjunction: str = "and") -> str:
-    """A list as it stands in a sentence."""
-    *others, last = items
-    return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from zeck.support.numerals import in_runs
-
-from .proof import in_words
+from zeck.support.numerals import in_runs, in_words
 
 if TYPE_CHECKING:
     from .periodic import PeriodicProof

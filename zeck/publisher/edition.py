@@ -1,12 +1,13 @@
 """Which paper this is, for its title page and its citation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from importlib import metadata
 
 import yaml
 
+from zeck.support.numerals import in_words
 from zeck.support.paths import ROOT
 
 from .source import origin
@@ -39,7 +40,7 @@ class Edition:
     @property
     def author(self) -> str:
         """All the names."""
-        return listed([author.name for author in self.authors])
+        return in_words(author.name for author in self.authors) if self.authors else ""
 
     @property
     def dateline(self) -> str:
@@ -72,17 +73,6 @@ def edition(of_checkout: bool = True) -> Edition:
         commit,
         facts.get("repository-code", remote),
     )
-
-
-def listed(names: Sequence[str]) -> str:
-    """Names as a sentence has them.
-
-    >>> listed(["A", "B", "C"])
-    'A, B and C'
-    """
-    if len(names) < 2:
-        return "".join(names)
-    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def _author(facts: Mapping[str, str]) -> Author:

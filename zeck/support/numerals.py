@@ -1,4 +1,4 @@
-"""Write whole numbers for people to read."""
+"""Write whole numbers, and lists, for people to read."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -11,6 +11,16 @@ def format_count(number: int) -> str:
     ('97,075', '7.00e+5000')
     """
     return f"{number:,}" if abs(number) < 10**13 else f"{Decimal(number):.2e}"
+
+
+def in_words(items: Iterable[str], conjunction: str = "and") -> str:
+    """A list as it stands in a sentence.
+
+    >>> in_words("ABC"), in_words("AB", "or"), in_words("A")
+    ('A, B and C', 'A or B', 'A')
+    """
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def in_runs(numbers: Iterable[int]) -> str:
@@ -31,5 +41,4 @@ def in_runs(numbers: Iterable[int]) -> str:
             texts.append(f"{run[0]:,} to {run[-1]:,}")
         else:
             texts += map(format_count, run)
-    *others, last = texts
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_words(texts)
