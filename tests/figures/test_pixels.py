@@ -21,6 +21,13 @@ def test_a_small_pale_fill_keeps_its_colour():
     assert errors(picture)[:8, :8].max() == 0
 
 
+def test_a_thin_grey_line_takes_no_tint_from_a_colour_near_it():
+    picture = Image.new("RGB", (1000, 20), "white")
+    picture.paste((124, 124, 124), (0, 10, 1000, 12))
+    picture.putpixel((5, 5), (127, 106, 129))
+    assert errors(picture)[10:12].max() == 0
+
+
 def test_a_colour_scale_is_not_cut_into_bands():
     figure, axes = canvas("")
     axes.imshow([np.arange(256)], aspect="auto")

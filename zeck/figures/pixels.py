@@ -8,6 +8,7 @@ Pixels = NDArray[np.uint32]  # each has its red, green and blue in one word
 _MOST_COLOURS = 256
 # How far a colour may move, of 255 in red, green or blue: if it fills an area, and if it only smooths edges.
 _FILL_ERROR, _EDGE_ERROR = 0.9, 20
+_LINE_PIXELS = 1000  # a colour with so many draws thin lines, and would show a tint as a fill does
 
 
 def with_palette(picture: Image.Image) -> Image.Image:
@@ -19,6 +20,7 @@ def with_palette(picture: Image.Image) -> Image.Image:
     colours, colour_of_run = np.unique(pixels[starts], return_inverse=True)
     allowed = np.full(len(colours), _EDGE_ERROR, np.float32)
     allowed[colour_of_run[_fills(pixels, picture.width, starts, lengths)]] = _FILL_ERROR
+    allowed[np.bincount(colour_of_run, lengths) >= _LINE_PIXELS] = _FILL_ERROR
 
     channels = colours.view(np.uint8).reshape(-1, 4)[:, :3]
     chosen, nearest = _choose(channels, allowed)
