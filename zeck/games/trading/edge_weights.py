@@ -42,9 +42,8 @@ class EdgeWeights:
         whole = [player.whole_weights(self._graph.table.moves) for player in self._measure.players]
         bits = max(chain(*whole), default=0).bit_length()
         if self._measure.counts_pairs:
-            bits += (
-                bits_of_ways + bits_of_ways.bit_length()
-            )  # the second is for a product, before its division
+            bits += bits_of_ways
+            bits += bits_of_ways.bit_length()  # for each product on the way, before it is divided
         size, edges = limbs_for(bits), len(self._graph.edges)
         require_memory(4 * self.chances.size * size, f"a long weight for each of {edges:,} moves", _INSTEAD)
         by_trade = as_limbs(whole, size)

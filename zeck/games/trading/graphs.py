@@ -33,6 +33,7 @@ from .teams import team_wins, words_for
 _BITS_OF_A_CHANCE = folds.WIDE_BITS - 56  # what a wide number's digits can be divided by
 _LARGEST_MODULUS = 2**62 - 1  # so that a sum of two residues fits 64 bits
 _BYTES_TO_RANK, _BYTES_TO_HASH = 4, 350  # for each position, while the graph is found
+_INSTEAD_OF_RESIDUES = "use a smaller start, or length_law(..., tolerance=1e-9).mod(z)"
 
 
 class DepthFirstSearch(Algorithm):
@@ -134,10 +135,7 @@ class GraphFolds(Algorithm):
         if question.name == "move_moments":
             job, instead = "counting the moves over", move_counts.INSTEAD
         elif question.name == "residue_excess" and question.measure not in BASIC_MEASURES:
-            job, instead = (
-                "weighing the moves of",
-                "use a smaller start, or length_law(..., tolerance=1e-9).mod(z)",
-            )
+            job, instead = "weighing the moves of", _INSTEAD_OF_RESIDUES
         else:
             return
         if self.is_hashed or self.survey.has_a_modest_graph:
@@ -271,10 +269,8 @@ class GraphFolds(Algorithm):
 
     def residue_excess(self, question: Question) -> dict[int, Fraction]:
         self._refuse_ahead(question)
-        z, lengths = (
-            question.modulus,
-            range(self.shortest_length(question), self.longest_length(question) + 1),
-        )
+        shortest, longest = self.extremes[-1].tolist()
+        z, lengths = question.modulus, range(shortest, longest + 1)
         if z == 1:
             return {0: Fraction(0)}
         if question.measure.players:

@@ -49,7 +49,7 @@ def _divide_each(sums: Array, total: Array, rows: Array, node: int, turn: int) -
 def residues(
     stage: Stage, rows: Array, at_the_end: Array, average: bool, shed: Array, weights: Array
 ) -> None:
-    """Fill ``rows[node, turn, r]``, which starts at 0, with the weight of the games of length r modulo the ring.
+    """Fill ``rows[node, turn, r]``, which starts at 0, with the weight of the games of length r modulo ``ring``.
 
     It is the children's ``average``, or else their sum. They count alike unless there are ``weights[turn, edge]``.
     The lowest ``shed[node]`` limbs are left out, and a parent sheds at least as many as its child. So rounding

@@ -128,11 +128,9 @@ class Survey:
             return ""
         if not self._counts_fit:
             return "the ways to pick a move's pieces depend on a count that passes 62 bits"
-        return (
-            "the ways to pick a move's pieces could be too many for a float"
-            if self.bits_of_ways >= bits
-            else ""
-        )
+        if self.bits_of_ways >= bits:
+            return "the ways to pick a move's pieces could be too many for a float"
+        return ""
 
     @property
     def bits_of_ways(self) -> int:

@@ -29,7 +29,8 @@ def team_wins(graph: Graph, seating: Seating) -> NDArray[np.bool_]:
     )
     wins = np.empty((nodes, words), uint64)
     graph.fold(_winning_turns, wins, seating.players, team, at_the_end, words=words)
-    return np.bitwise_and(wins[:, 0], uint64(1), out=wins[:, 0]).astype(bool)
+    wins &= uint64(1)  # in place, to spare memory
+    return wins[:, 0].astype(bool)
 
 
 @kernel
