@@ -8,6 +8,7 @@ import numpy as np
 
 from zeck.games.laws import law_from_powers
 from zeck.games.measures import BASIC_MEASURES, Measure, read_measure
+from zeck.games.trading.limbs import from_limbs
 from zeck.games.trading.table import Table
 from zeck.probability.law import Law
 from zeck.probability.moments import Moments
@@ -58,7 +59,7 @@ def count_games(start: Position, with_splits: bool) -> int:
     """The number of games, or of those with no split."""
     backward = BackwardPass(start, "counting games")
     row = backward.start_row(fill.counts, np.int64, count_widths(backward, with_splits), with_splits)
-    return sum(limb << (fill.LIMB_BITS * place) for place, limb in enumerate(row))
+    return from_limbs(row, fill.LIMB_BITS)
 
 
 def count_widths(backward: BackwardPass, with_splits: bool) -> np.ndarray:

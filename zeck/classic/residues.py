@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from zeck.games.laws import proved_excess
+from zeck.games.trading.limbs import from_limbs
 
 from .kernels import fill
 from .kernels.backward_pass import BackwardPass
@@ -27,7 +28,7 @@ def residue_excess(start: Position, z: int, measure: str) -> dict[int, Fraction]
 
     while True:
         *cells, shed = backward.start_row(fill.residues, np.int64, ring * limbs + 1, ring, average)
-        weights = [sum(limb << LIMB_BITS * i for i, limb in enumerate(cells[r::ring])) for r in range(ring)]
+        weights = [from_limbs(cells[r::ring], LIMB_BITS) for r in range(ring)]
         total = sum(weights)
 
         if average:

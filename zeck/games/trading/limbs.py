@@ -4,6 +4,8 @@ A long number is a row of *limbs*, the digits of base 2^30, lowest first. A *sum
 whose limbs may be out of range until it is carried. The caller leaves room for every result.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -27,9 +29,9 @@ def as_limbs(numbers: ArrayLike, size: int) -> Array:
     return (np.array(numbers, object)[..., None] >> shifts & _MASK).astype(np.int32)
 
 
-def from_limbs(limbs: Array) -> int:
-    """The value of a long number, or of a sum."""
-    return sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs.tolist()))
+def from_limbs(limbs: Iterable[int], bits: int = LIMB_BITS) -> int:
+    """The value of a long number, or of a sum, whose limbs have so many bits."""
+    return sum(int(limb) << bits * place for place, limb in enumerate(limbs))
 
 
 @inlined
