@@ -81,6 +81,7 @@ class ZeckendorfSurvey(Survey):
         return ""
 
     def is_better_followed(self, measure: Measure) -> bool:
+        # From N ones the graph is ranked far past max_positions, and too large an N is refused at once.
         return not self.start.is_start and super().is_better_followed(measure)
 
     def why_not_simulated(self, measure: Measure) -> str:

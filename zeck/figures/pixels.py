@@ -8,7 +8,8 @@ Pixels = NDArray[np.uint32]  # each has its red, green and blue in one word
 _MOST_COLOURS = 256
 # How far a colour may move, of 255 in red, green or blue: if it fills an area, and if it only smooths edges.
 _FILL_ERROR, _EDGE_ERROR = 0.9, 20
-_LINE_PIXELS = 1000  # a colour with so many draws thin lines, and would show a tint as a fill does
+# A colour that covers this many pixels counts as a fill, since a change would show even in a thin line.
+_LINE_PIXELS = 1000
 
 
 def with_palette(picture: Image.Image) -> Image.Image:

@@ -140,7 +140,7 @@ class GraphFolds(Algorithm):
             return
         if self.is_hashed or self.survey.has_a_modest_graph:
             return
-        size, memory = self._foresee(question)
+        size, memory = self._foresee(question)  # first, since it refuses a huge game with no search
         if not self.survey.can_be_listed:
             require_memory(memory, f"{job} {size}", instead)
 

@@ -66,7 +66,7 @@ def multiply(number: Array, factor: int) -> None:
 
 @inlined
 def divide_by_limb(number: Array, divisor: int, quotient: Array) -> None:
-    """Overwrite ``quotient``, rounding down. It may be ``number`` itself, or a limb shorter."""
+    """Overwrite ``quotient``, rounding down. It may be ``number`` itself, or any row that can hold the result."""
     remainder = int(number[len(quotient)]) if len(number) > len(quotient) else 0
     for limb in range(len(quotient) - 1, -1, -1):
         digits = (remainder << LIMB_BITS) + int(number[limb])

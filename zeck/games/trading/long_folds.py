@@ -35,7 +35,7 @@ def players_excess(graph: Graph, lengths: range, z: int, weights: Array) -> dict
         whole = 2 ** (LIMB_BITS * size - 1)
         chances = _residues(graph, lengths, z, as_limbs(whole, size), True, no_shed, weights)
         error = 1 - Fraction(sum(chances.values()), whole)
-        # A true gap is a multiple of the grain. That is costly, so it waits until a gap may really be 0.
+        # A true gap is a multiple of the grain, which is slow to find. It is needed only to prove that a gap is 0.
         may_tie = 0 < error < sys.float_info.min
         grain = Fraction(1, z * _common_total(graph, weights) ** lengths[-1]) if may_tie else Fraction(0)
         if excess := proved_excess(chances, z, error, grain):

@@ -66,7 +66,7 @@ def residues(
                     rows[node, turn, 0, limb] = at_the_end[limb]
             elif _sum_children(stage, node, turn, rows, shed, weights, sums, total):
                 if not average:
-                    total[0] = 1
+                    total[0] = 1  # so that the division leaves the sum
                 _divide_each(sums, total, rows, node, turn)
 
 

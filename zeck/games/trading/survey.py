@@ -141,7 +141,7 @@ class Survey:
 
     @property
     def _counts_fit(self) -> bool:
-        """If not, kernels are given a smaller count, which allows the same moves but has fewer ways to pick them."""
+        """Whether kernels get the start's true counts. One that is cut down has fewer ways to pick its pieces."""
         _, start = self.in_play
         return all(count < MOST_OF_A_KIND for _, count in start.counts)
 

@@ -47,7 +47,8 @@ def _winning_turns(stage: Stage, wins: Array, players: int, team: Array, at_the_
                 child = edges[edge]
                 after = (wins[child, word] >> one) | ((wins[child, following] & one) << last)
                 some, every = some | after, every & after
-            # One of the team needs some winning move, and an opponent must have only such moves.
-            wins[node, word] = (
-                ((some & team[word]) | every) if first[node] < first[node + 1] else at_the_end[word]
-            )
+            if first[node] == first[node + 1]:
+                wins[node, word] = at_the_end[word]
+            else:
+                # One of the team needs some winning move, and an opponent must have only such moves.
+                wins[node, word] = (some & team[word]) | every
