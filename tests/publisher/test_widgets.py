@@ -93,6 +93,12 @@ def values(page):
     return page.locator(".zeck :is(input, select)").evaluate_all("controls => controls.map(c => c.value)")
 
 
+def go_back_to_study(page, study):
+    """The search page changes its address as it starts, which Playwright can take for the end of going back."""
+    page.go_back()
+    page.wait_for_url(lambda url: url.startswith(study.as_uri()))
+
+
 @pytest.mark.parametrize("way", ["back", "reload", "link"])
 def test_the_address_keeps_each_setting_and_the_game(page, study, way):
     slider, board, replay = widgets(page, study)
@@ -107,7 +113,7 @@ def test_the_address_keeps_each_setting_and_the_game(page, study, way):
     expect(page).to_have_url(re.compile(r"law\.N=5$"))
     if way == "back":
         page.goto(study.with_name("search.html").as_uri())
-        page.go_back()
+        go_back_to_study(page, study)
     elif way == "reload":
         page.reload()
     else:
@@ -153,7 +159,7 @@ def test_back_returns_to_where_the_reader_was(new_page, study, fragment, leaves_
         link.evaluate("link => link.href = 'search.html'")
     link.click()
     expect(page.locator("#zeck-query" if leaves_the_page else "#lemma-1")).to_be_in_viewport()
-    page.go_back()
+    go_back_to_study(page, study)
     assert height_of(page, link) == pytest.approx(before, abs=2)
 
 
