@@ -1,5 +1,6 @@
 """Notebooks in real kernels: what a run reads, what it leaves behind, and how it may end."""
 
+import asyncio
 import os
 import socket
 import sqlite3
@@ -8,11 +9,13 @@ from contextlib import closing
 
 import nbformat
 import pytest
+import zmq.asyncio
 from nbformat.v4 import new_code_cell, new_notebook
 
 from zeck.publisher import fingerprints
 from zeck.publisher.chapters import Kind, Notebook
 from zeck.publisher.run.execute import NotebookError, execute, prepare
+from zeck.publisher.run.kernels import Kernels
 from zeck.support.paths import DATA
 
 TRANSPORT = "import ipykernel; print(ipykernel.get_connection_info(unpack=True)['transport'])"
@@ -94,6 +97,28 @@ def test_a_temporary_folder_need_not_hold_sockets(run, monkeypatch):
 def test_another_ending_is_a_fault_of_the_notebook(run, code, cause):
     with pytest.raises(NotebookError, match=f"mine.ipynb.*{cause}"):
         run(code)
+
+
+def test_a_cells_reply_is_seen_if_it_comes_while_an_output_widget_is_answered(tmp_path):
+    client = Kernels().manager(tmp_path, os.environ, tmp_path / "log")().client()
+    session = client.session
+
+    async def reply_seen(kernel, shell):
+        kernel.bind("inproc://shell")
+        shell.connect("inproc://shell")
+        channel = client.shell_channel_class(shell, session)
+        reply = asyncio.create_task(channel.get_msg())
+        await asyncio.sleep(0)  # so that it is waiting
+        session.send(kernel, "execute_reply")
+        channel.send(session.msg("comm_msg"))
+        return await asyncio.wait_for(reply, 60)
+
+    with (
+        zmq.asyncio.Context() as context,
+        context.socket(zmq.PAIR) as kernel,
+        context.socket(zmq.PAIR) as shell,
+    ):
+        assert asyncio.run(reply_seen(kernel, shell))["msg_type"] == "execute_reply"
 
 
 def test_a_library_whose_record_is_not_utf_8_has_a_version_all_the_same(tmp_path, monkeypatch):

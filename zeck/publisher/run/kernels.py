@@ -7,11 +7,31 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import zmq
 from ipykernel.kernelspec import make_ipkernel_cmd
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.channels import AsyncZMQSocketChannel
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
+from traitlets import Type
 
 _OPTIONS = ["--log-level=CRITICAL", "--HistoryManager.hist_file=:memory:"]
+
+
+class _ShellChannel(AsyncZMQSocketChannel):
+    """nbclient answers an Output widget here, while it waits for the cell's reply.
+
+    A send can use up ZeroMQ's one signal that the reply has come, and the run would then wait for ever
+    (https://github.com/jupyter/nbclient/issues/312). Asking for the socket's events wakes it.
+    """
+
+    def send(self, msg: dict[str, Any]) -> None:
+        super().send(msg)
+        self.socket.get(zmq.EVENTS)
+
+
+class _Client(AsyncKernelClient):
+    shell_channel_class = Type(_ShellChannel)
 
 
 class Kernels:
@@ -27,6 +47,8 @@ class Kernels:
         log.touch()
 
         class Manager(AsyncKernelManager):
+            client_factory = Type(_Client)
+
             @property
             def kernel_spec(self) -> KernelSpec:
                 return KernelSpec(argv=make_ipkernel_cmd(extra_arguments=_OPTIONS), language="python")
